@@ -1,0 +1,1 @@
+"""Scripts that build the word table and produce each published figure."""

@@ -1,0 +1,1 @@
+"""Zero-shot understanding of Japanese questions on any knowledge base."""

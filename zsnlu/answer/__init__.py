@@ -1,0 +1,1 @@
+"""From a mapping to a query, its result, SPARQL and a message."""

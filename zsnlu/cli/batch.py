@@ -1,0 +1,78 @@
+"""One text or a stream of them, printed for people or as JSON Lines."""
+
+import json
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from zsnlu.errors import UsageError, ZsnluError
+from zsnlu.storage import read_text
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Result(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+R = TypeVar("R", bound=Result)
+
+
+def printable(text: str) -> str:
+    """Escape what could drive a terminal. Inside a JSON string the escapes keep their meaning."""
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def show(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def show_json(record: object) -> None:
+    show(json.dumps(record, ensure_ascii=False))
+
+
+def warn(message: object) -> None:
+    print(printable(f"zsnlu: {message}"), file=sys.stderr)
+
+
+def add_batch_options(parser: ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", metavar="TEXT", help="what to analyse")
+    source.add_argument("--input", metavar="FILE", help="one text a line; - for stdin")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def require_text(args: Namespace) -> None:
+    if args.text is None and args.input is None:
+        raise UsageError("nothing to analyse. Give a text, or a file with --input.")
+
+
+def _lines(source: str) -> Iterator[str]:
+    lines = sys.stdin if source == "-" else re.split(r"\r\n?|\n", read_text(Path(source)))
+    texts = (line.removeprefix("\ufeff").rstrip("\r\n") for line in lines)
+    return (text for text in texts if text.strip())
+
+
+def run_batch(args: Namespace, process: Callable[[str], R], render: Callable[[R], str]) -> int:
+    """Print each text's result and return the exit status. A refused line does not stop the rest."""
+    require_text(args)
+    status = 0
+    for text in [args.text] if args.input is None else _lines(args.input):
+        try:
+            result = process(text)
+        except ZsnluError as error:
+            if args.input is None:
+                raise
+            status = 1
+            warn(error)
+            if args.json:
+                show_json({"text": text, "error": str(error)})
+            continue
+        if args.json:
+            show_json(result.to_dict())
+        else:
+            show(render(result))
+    return status

@@ -1,0 +1,1 @@
+"""Readers, names and the compiled index."""

@@ -1,0 +1,1 @@
+"""Question types of sentences (QTS) and of predicates (QTP)."""

@@ -1,0 +1,1 @@
+"""The upper stage: from spans to KB entries."""

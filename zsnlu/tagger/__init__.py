@@ -1,0 +1,1 @@
+"""The lower stage: a CRF that tags subj, pred, obj and NIL."""

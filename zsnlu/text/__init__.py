@@ -1,0 +1,1 @@
+"""Normalising with offsets, tokens, amounts and dates."""

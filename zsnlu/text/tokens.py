@@ -1,0 +1,88 @@
+"""Tokens from fugashi with unidic-lite."""
+
+import csv
+import shlex
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import fugashi
+import unidic_lite
+
+from zsnlu.text.normal import fold_normal, normalize, normalize_with_offsets
+
+_FUNCTION_WORDS = {"助詞", "助動詞", "補助記号", "空白", "感動詞", "接続詞"}
+_NOUNS = {"名詞", "接頭辞", "接尾辞", "記号"}
+_LONGEST_TEXT = 20_000  # MeCab crashes the process on very long input
+_per_thread = threading.local()
+
+
+class Word(NamedTuple):
+    """What the dictionary says of a token, wherever it stands."""
+
+    surface: str
+    base: str  # dictionary form as spelled here
+    lemma: str  # dictionary form in its standard spelling
+    pos: str
+    detail: str  # finer part of speech
+    key: str  # folded surface
+    reading: str  # folded kana
+    content: bool
+    noun: bool
+
+
+class Token(NamedTuple):
+    word: Word
+    start: int
+    end: int
+
+    @property
+    def surface(self) -> str:
+        return self.word.surface
+
+    @property
+    def pos(self) -> str:
+        return self.word.pos
+
+
+def _tagger() -> fugashi.GenericTagger:
+    if not hasattr(_per_thread, "tagger"):
+        # Naming the dictionary keeps an installed but empty `unidic` from shadowing it.
+        folder = Path(unidic_lite.DICDIR)
+        _per_thread.tagger = fugashi.GenericTagger(shlex.join(["-r", str(folder / "mecabrc"), "-d", str(folder)]))
+    return _per_thread.tagger
+
+
+@lru_cache(maxsize=20_000)
+def _word(surface: str, features: str) -> Word:
+    fields = next(csv.reader([features]))
+    key = fold_normal(surface)
+    known = len(fields) > 17 and not surface.isascii()
+    lemma, base, reading = (fields[7].split("-")[0], fields[10], fields[17]) if known else (surface,) * 3
+    content = bool(key) and (fields[0] not in _FUNCTION_WORDS or surface.isascii())
+    noun = content and (fields[0] in _NOUNS or surface.isascii())
+    detail = "-".join(field for field in fields[:3] if field != "*")
+    return Word(surface, base or surface, lemma or surface, fields[0], detail, key, fold_normal(reading) or key,
+                content, noun)  # fmt: skip
+
+
+def tokenize_normal(normal: str) -> list[Token]:
+    """Tokens of a text that is already in normal form."""
+    tokens, position = [], 0
+    for node in _tagger()(normal[:_LONGEST_TEXT]):
+        surface = node.surface
+        start = normal.index(surface, position)
+        position = start + len(surface)
+        tokens.append(Token(_word(surface, node.feature_raw), start, position))
+    return tokens
+
+
+def tokenize(text: str) -> list[Token]:
+    """Tokens of the normal form, with offsets into the text as typed."""
+    normal, starts, ends = normalize_with_offsets(text)
+    return [Token(word, starts[start], ends[end - 1]) for word, start, end in tokenize_normal(normal)]
+
+
+def words_of(text: str) -> list[Word]:
+    return [_word(node.surface, node.feature_raw) for node in _tagger()(normalize(text)[:_LONGEST_TEXT])]

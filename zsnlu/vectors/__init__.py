@@ -1,0 +1,1 @@
+"""The word table, its tuning and domain word2vec."""
