@@ -8,7 +8,6 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-import torch
 import wordfreq
 from sentence_transformers import SentenceTransformer
 from tqdm import trange
@@ -35,11 +34,11 @@ def vocabulary() -> list[str]:
 
 def encode(words: list[str]) -> np.ndarray:
     WORK.mkdir(parents=True, exist_ok=True)
-    model = SentenceTransformer("sentence-transformers/LaBSE", device="cpu").to(torch.bfloat16)
+    model = SentenceTransformer("sentence-transformers/LaBSE", device="cpu")
     for start in trange(0, len(words), CHUNK):
         if not (WORK / f"{start}.npy").exists():
-            vectors = model.encode(words[start : start + CHUNK], batch_size=256, convert_to_tensor=True)
-            np.save(WORK / f"{start}.npy", vectors.float().numpy())
+            vectors = model.encode(words[start : start + CHUNK], batch_size=128)
+            np.save(WORK / f"{start}.npy", vectors)
     return np.concatenate([np.load(WORK / f"{start}.npy") for start in range(0, len(words), CHUNK)])
 
 

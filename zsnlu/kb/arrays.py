@@ -1,0 +1,44 @@
+"""Ragged data as flat arrays, which can be memory-mapped."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+Arrays = dict[str, np.ndarray]
+
+
+def _offsets(lengths: np.ndarray) -> np.ndarray:
+    return np.r_[0, np.cumsum(lengths)].astype(np.int64)
+
+
+def pack_strings(name: str, strings: Sequence[str]) -> Arrays:
+    encoded = [string.encode() for string in strings]
+    lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+    return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}_at": _offsets(lengths)}
+
+
+def pack_lists(name: str, lists: Sequence[Sequence[int]]) -> Arrays:
+    lengths = np.fromiter(map(len, lists), np.int64, len(lists))
+    return {name: np.fromiter(chain.from_iterable(lists), np.int32), f"{name}_at": _offsets(lengths)}
+
+
+def pack_groups(name: str, keys: np.ndarray, values: np.ndarray, size: int) -> Arrays:
+    """For each key below `size`, its values in their given order."""
+    grouped = values[np.argsort(keys, kind="stable")].astype(np.int32)
+    return {name: grouped, f"{name}_at": _offsets(np.bincount(keys, minlength=size))}
+
+
+class Ragged:
+    def __init__(self, arrays: Arrays, name: str) -> None:
+        self.values = arrays[name]
+        self._at = arrays[f"{name}_at"].data  # a memoryview gives plain ints, and quickly
+
+    def __getitem__(self, index: int) -> np.ndarray:
+        return self.values[self._at[index] : self._at[index + 1]]
+
+    def size(self, index: int) -> int:
+        return self._at[index + 1] - self._at[index]
+
+    def text(self, index: int) -> str:
+        return self[index].tobytes().decode()

@@ -1,0 +1,177 @@
+"""From triples to the arrays and notes that `Graph` and `NameIndex` read."""
+
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from zsnlu.errors import ZsnluError
+from zsnlu.kb import vocabulary as v
+from zsnlu.kb.arrays import Arrays, Ragged, pack_groups, pack_lists, pack_strings
+from zsnlu.kb.flatten import Route, flatten
+from zsnlu.kb.graph import Predicate
+from zsnlu.kb.names import Kind, index_names
+from zsnlu.kb.naming import find_names, standalone
+from zsnlu.kb.triples import BLANK, IRI, Triples, distinct_rows
+
+_SCHEMA_TYPES = [v.RDF + "Property", v.OWL + "Ontology"] + [
+    f"{v.OWL}{kind}Property" for kind in ("Object", "Datatype", "Annotation")
+]
+_NOT_ASKED = {v.TYPE, v.SUBCLASS, v.QUESTION_TYPE, v.RDFS + "domain", v.RDFS + "range", v.RDFS + "subPropertyOf"}
+
+
+class _Compiler:
+    def __init__(self, triples: Triples) -> None:
+        self.triples, self.size = triples, len(triples.texts)
+        things = standalone(triples)
+        self.flat = flatten(triples, things)
+        self.naming = find_names(triples, self.flat)
+        self.literal = ~triples.has_form(IRI, BLANK)
+
+        typed = triples.pairs(v.TYPE)
+        self.schema = np.zeros(self.size, bool)
+        self.schema[triples.rows[:, 1]] = True
+        self.schema[typed[np.isin(typed[:, 1], [triples.iris.get(iri, -1) for iri in _SCHEMA_TYPES]), 0]] = True
+        meta = [triples.iris.get(iri, -1) for iri in (v.RDFS + "Class", v.OWL + "Class", v.OWL + "NamedIndividual")]
+        typed = typed[things[typed[:, 0]] & ~self.schema[typed[:, 0]] & ~np.isin(typed[:, 1], meta)]
+        self.typed = typed[~triples.has_form(BLANK)[typed[:, 1]]]
+        self.parents = self._parents()
+        self.classes = sorted({parent for parents in self.parents.values() for parent in parents})
+        self.schema[self.classes] = True
+        self.declared_types = triples.pairs(v.QUESTION_TYPE).tolist()
+
+    def _parents(self) -> dict[int, list[int]]:
+        above: dict[int, list[int]] = {}
+        for child, parent in self.triples.pairs(v.SUBCLASS).tolist():
+            if self.triples.form(parent) == IRI:
+                above.setdefault(child, []).append(parent)
+        parents = {kind: [kind] for kind in np.unique(self.typed[:, 1]).tolist()}
+        for found in parents.values():
+            for kind in found:
+                found += [parent for parent in above.get(kind, ()) if parent not in found]
+        return parents
+
+    def given_names(self, term: int) -> list[str]:
+        literals = self.naming.names.get(term, []) + self.naming.aliases.get(term, [])
+        return [self.triples.texts[literal].strip() for literal in literals]
+
+    def wordings(self, iri: str) -> list[str]:
+        """A predicate's or class's labels and aliases, and its local name unless that is a mere code."""
+        term = self.triples.iris.get(iri, -1)
+        given, local = self.given_names(term), v.local_words(iri)
+        if term not in self.naming.names:
+            return [local or iri, *given]
+        return [*given, local] if len(local) > 2 and local.replace(" ", "").isalpha() else given
+
+    def predicate(self, route: Route, multilingual: bool, has_blanks: bool) -> Predicate:
+        first, *rest = route.steps
+        telling = [first, *(step for step in rest if v.local_words(step) not in v.CARRIERS)]
+        *outer, inner = (self.wordings(step) for step in telling)
+        names = [" ".join([*(wordings[0] for wordings in outer), wording]) for wording in inner]
+        identifier = " ".join(route.steps)
+        if route.role:
+            role = self.triples.texts[route.role[1]]
+            names, identifier = [f"{names[0]} {role}", role], f"{identifier} [{role}]"
+        elif outer:
+            names += inner
+        terms = [self.triples.iris.get(step, -1) for step in telling]
+        declared = [self.triples.texts[name] for term, name in self.declared_types if term == terms[-1]]
+        return Predicate(identifier, names[0], list(dict.fromkeys(names)), list(route.steps), route.role,
+                         terms[-1] in self.naming.names, declared, multilingual, has_blanks)  # fmt: skip
+
+    def facts(self) -> tuple[np.ndarray, list[Predicate], np.ndarray]:
+        """The facts that can be asked about, their predicates, and which of those only hold aliases."""
+        triples, routes = self.triples, self.flat.routes
+        asked = np.array([route.steps[0] not in _NOT_ASKED for route in routes], bool)
+        asked[list(self.naming.routes)] = False
+        rows = self.flat.rows[asked[self.flat.rows[:, 1]] & ~self.schema[self.flat.rows[:, 0]]]
+        rows = rows[distinct_rows(rows)]
+
+        blank = (np.array([text.strip() in v.BLANKS for text in triples.texts]) & self.literal)[rows[:, 2]]
+        with_blanks, rows = set(rows[blank, 1].tolist()), rows[~blank]
+        slot = rows[:, 0].astype(np.int64) * len(routes) + rows[:, 1]
+        foreign = triples.has_form(*(form for form in triples.forms if form[0] == "@" and form != "@ja"))[rows[:, 2]]
+        translated = foreign & np.isin(slot, slot[triples.has_form("@ja")[rows[:, 2]]])
+        multilingual, rows = set(rows[translated, 1].tolist()), rows[~translated]
+
+        used, rows[:, 1] = np.unique(rows[:, 1], return_inverse=True)
+        predicates = [self.predicate(routes[at], at in multilingual, at in with_blanks) for at in used.tolist()]
+        return rows, predicates, np.isin(used, list(self.naming.alias_routes))
+
+    def names(self, facts: np.ndarray, only_aliases: np.ndarray) -> list[tuple[str, int, Kind]]:
+        texts, naming = self.triples.texts, self.naming
+        names = [
+            (texts[literal], thing, kind)
+            for kind, table in ((Kind.NAME, naming.names), (Kind.ALIAS, naming.aliases))
+            for thing, literals in table.items()
+            if not self.schema[thing]
+            for literal in literals
+        ]
+        for term in np.union1d(facts[:, 0], facts[~only_aliases[facts[:, 1]], 2]).tolist():
+            if self.literal[term]:
+                names.append((texts[term], term, Kind.VALUE))
+            elif term not in naming.names and any(map(str.isalpha, local := v.local_name(texts[term]))):
+                names.append((local, term, Kind.ALIAS if local.isascii() else Kind.NAME))
+        return names
+
+    def summary(self, facts: np.ndarray) -> dict[str, Any]:
+        entities = np.unique(facts[:, 0]).tolist()
+        sources = Counter(self.naming.source[entity] for entity in entities if entity in self.naming.source)
+        unnamed = [entity for entity in entities if entity not in self.naming.source]
+        return {
+            "triples": len(self.triples.rows),
+            "facts": len(facts),
+            "entities": len(entities),
+            "aliases": sum(len(aliases) for thing, aliases in self.naming.aliases.items() if not self.schema[thing]),
+            "name_sources": {" ".join(self.flat.routes[route].steps): count for route, count in sources.most_common()},
+            "unnamed": len(unnamed),
+            "unnamed_examples": [self.triples.texts[entity] for entity in unnamed[:5]],
+        }
+
+
+def compile_triples(triples: Triples) -> tuple[Arrays, dict[str, Any]]:
+    if not len(triples.rows):
+        raise ZsnluError("the KB is empty. Give a file that holds at least one fact.")
+    compiler = _Compiler(triples)
+    facts, predicates, only_aliases = compiler.facts()
+    if not len(facts):
+        raise ZsnluError("the KB is empty apart from names and types. Also give the file that holds its facts.")
+    size, typed, naming, numbers = compiler.size, compiler.typed, compiler.naming, np.arange(len(facts))
+    name_of = np.full(size, -1, np.int32)
+    name_of[list(naming.names)] = [names[0] for names in naming.names.values()]
+    arrays = {
+        "facts": facts,
+        "form_of": triples.form_of,
+        "name_of": name_of,
+        **pack_strings("texts", triples.texts),
+        **pack_lists("trails", compiler.flat.trails),
+        **pack_groups("by_subject", facts[:, 0], numbers, size),
+        **pack_groups("by_predicate", facts[:, 1], numbers, len(predicates)),
+        **pack_groups("by_value", facts[:, 2], numbers, size),
+        **pack_groups("types", typed[:, 0], typed[:, 1], size),
+        **pack_groups("members", typed[:, 1], typed[:, 0], size),
+        **index_names(compiler.names(facts, only_aliases)),
+    }
+    notes = {
+        "forms": triples.forms,
+        "predicates": [asdict(predicate) for predicate in predicates],
+        "classes": [(kind, compiler.wordings(triples.texts[kind])) for kind in compiler.classes],
+        "parents": list(compiler.parents.items()),
+        "class_predicates": _class_predicates(arrays, list(compiler.parents)),
+        "name_routes": [
+            (thing, list(compiler.flat.routes[route].steps))
+            for thing, route in naming.source.items()
+            if triples.form(thing) == BLANK
+        ],
+        "summary": compiler.summary(facts),
+    }
+    return arrays, notes
+
+
+def _class_predicates(arrays: Arrays, classes: list[int]) -> list[tuple[int, list[int]]]:
+    """The predicates that some member of each class has."""
+    members, by_subject = Ragged(arrays, "members"), Ragged(arrays, "by_subject")
+    owned = ([by_subject[member] for member in members[kind].tolist()] for kind in classes)
+    found = (np.unique(arrays["facts"][np.concatenate(facts), 1]).tolist() for facts in owned)
+    return list(zip(classes, found, strict=True))

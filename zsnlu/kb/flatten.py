@@ -1,0 +1,106 @@
+"""Turn paths through blank nodes into single facts."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from zsnlu.errors import ZsnluError
+from zsnlu.kb import vocabulary as v
+from zsnlu.kb.triples import BLANK, IRI, Triples
+
+MAX_DEPTH = 8
+MAX_GROWTH = 20  # facts for each triple; only blank nodes shared on a grand scale come near it
+MAX_ROLES, LONGEST_ROLE = 300, 12
+
+Trail = tuple[int, ...]  # predicate, node, predicate, node, ... from a subject to a value
+
+
+class Route(NamedTuple):
+    """How a subject reaches a value. With a role, the last blank node must also hold that literal."""
+
+    steps: tuple[str, ...]
+    role: tuple[str, int] | None = None
+
+
+@dataclass(frozen=True)
+class Flattened:
+    routes: list[Route]
+    rows: np.ndarray  # subject, route, value, trail (-1 for a plain triple)
+    trails: list[Trail]
+
+
+class _Walker:
+    def __init__(self, triples: Triples) -> None:
+        self.triples = triples
+        self.blank: list[bool] = triples.has_form(BLANK).tolist()
+        self.held: dict[int, list[tuple[int, int]]] = {}
+        for node, predicate, value in triples.rows[triples.has_form(BLANK)[triples.rows[:, 0]]].tolist():
+            self.held.setdefault(node, []).append((predicate, value))
+        self.subjects = set(np.unique(triples.rows[:, 0]).tolist())
+        self.budget = MAX_GROWTH * len(triples.rows) + 100_000
+
+    def walk(self, predicate: int, node: int) -> Iterator[tuple[tuple[str, ...], Trail]]:
+        """Each value under a blank node. A node is entered once, so cycles end."""
+        texts = self.triples.texts
+        queue: deque[tuple[tuple[str, ...], Trail]] = deque([((texts[predicate],), (predicate, node))])
+        seen = {node}
+        while queue:
+            steps, trail = queue.popleft()
+            for step, value in self.held.get(trail[-1], ()):
+                self._spend(len(trail) // 16 + 1)
+                iri = v.MEMBER if texts[step].startswith(v.RDF + "_") else texts[step]
+                further = steps if iri == v.REST else (*steps, iri)
+                if not self.blank[value]:
+                    if iri not in (v.TYPE, v.REST):
+                        yield further, (*trail, step, value)
+                elif value not in seen and len(further) < MAX_DEPTH:
+                    seen.add(value)
+                    queue.append((further, (*trail, step, value)))
+
+    def _spend(self, work: int) -> None:
+        self.budget -= work
+        if self.budget < 0:
+            raise ZsnluError(
+                f"the KB's blank nodes unfold into over {MAX_GROWTH} facts a triple. "
+                "Give IRIs to the nodes that many things share, and split very long lists."
+            )
+
+    def roles(self, trail: Trail) -> Iterator[tuple[str, int]]:
+        """Short texts beside a value that say what it is to the subject: [ target :x ; note "mentor" ]."""
+        triples, (holder, own_step, value) = self.triples, trail[-3:]
+        is_target = value in self.subjects or triples.form(value) == IRI
+        for step, text in self.held[holder][:32]:
+            worded = triples.form(text) in (v.XSD + "string", "@ja") and len(triples.texts[text]) <= LONGEST_ROLE
+            if step != own_step and worded:
+                words = v.local_words(triples.texts[step])
+                if words in v.ROLES or (is_target and words not in v.CARRIERS):
+                    yield triples.texts[step], text
+
+
+def flatten(triples: Triples, entities: np.ndarray) -> Flattened:
+    """The facts of each term that `entities` marks."""
+    rows = triples.rows[entities[triples.rows[:, 0]]]
+    nested = triples.has_form(BLANK)[rows[:, 2]]
+    found: list[tuple[int, Route, Trail]] = []
+    if nested.any():
+        walker = _Walker(triples)
+        for subject, predicate, node in rows[nested].tolist():
+            for steps, trail in walker.walk(predicate, node):
+                found.append((subject, Route(steps), trail))
+                found += [(subject, Route(steps, role), trail) for role in walker.roles(trail)]
+    uses = Counter(route for _, route, _ in found if route.role)
+    rare = set(sorted(uses, key=lambda route: (-uses[route], route))[MAX_ROLES:])
+    found = [fact for fact in found if fact[1] not in rare]
+
+    plain = rows[~nested]
+    predicates, inverse = np.unique(plain[:, 1], return_inverse=True)
+    direct = [Route((triples.texts[predicate],)) for predicate in predicates]
+    routes = sorted({*direct, *(route for _, route, _ in found)}, key=lambda route: (route.steps, route.role or ()))
+    number = {route: index for index, route in enumerate(routes)}
+    plain[:, 1] = np.array([number[route] for route in direct], np.int32)[inverse]
+    unfolded = [(subject, number[route], trail[-1], index) for index, (subject, route, trail) in enumerate(found)]
+    facts = np.vstack([np.c_[plain, np.full(len(plain), -1, np.int32)], np.array(unfolded, np.int32).reshape(-1, 4)])
+    return Flattened(routes, facts, [trail for _, _, trail in found])

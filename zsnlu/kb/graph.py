@@ -1,0 +1,101 @@
+"""The facts of a KB, for looking up in any direction. Terms, predicates and facts are numbers."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from zsnlu.kb.arrays import Arrays, Ragged
+from zsnlu.kb.triples import BLANK, IRI
+from zsnlu.kb.vocabulary import local_name
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """A predicate of the KB, or a path of them through blank nodes."""
+
+    id: str
+    label: str
+    names: list[str]  # every wording to match questions against, `label` first
+    steps: list[str]
+    role: tuple[str, int] | None  # a predicate and a literal that the last blank node must also hold
+    labelled: bool  # False when the wording comes from local names
+    declared_types: list[str]
+    multilingual: bool  # its values in other languages were set aside
+    has_blanks: bool  # its values like "-" were set aside
+
+
+class Graph:
+    def __init__(self, arrays: Arrays, notes: dict[str, Any]) -> None:
+        self.predicates = [Predicate(**fields) for fields in notes["predicates"]]
+        self.classes: dict[int, list[str]] = dict(notes["classes"])  # class -> its names
+        self.parents: dict[int, list[int]] = dict(notes["parents"])  # class -> itself and all above it
+        self.summary: dict[str, Any] = notes["summary"]
+        self.facts = arrays["facts"]  # subject, predicate, value, trail
+        self._forms: list[str] = notes["forms"]
+        self._name_routes: dict[int, list[str]] = dict(notes["name_routes"])
+        self._form_of, self._name_of = arrays["form_of"].data, arrays["name_of"].data
+        self._texts, self._trails = Ragged(arrays, "texts"), Ragged(arrays, "trails")
+        self.by_subject, self.by_value = Ragged(arrays, "by_subject"), Ragged(arrays, "by_value")
+        self.by_predicate = Ragged(arrays, "by_predicate")
+        self.types, self.members = Ragged(arrays, "types"), Ragged(arrays, "members")
+        self.class_predicates: dict[int, frozenset[int]] = {
+            kind: frozenset(predicates) for kind, predicates in notes["class_predicates"]
+        }
+        self.predicates_of = lru_cache(4096)(self._predicates_of)
+        self.predicates_to = lru_cache(4096)(self._predicates_to)
+
+    def text(self, term: int) -> str:
+        """The IRI, or the literal's lexical form."""
+        return self._texts.text(term)
+
+    def form(self, term: int) -> str:
+        return self._forms[self._form_of[term]]
+
+    def is_literal(self, term: int) -> bool:
+        return self.form(term) not in (IRI, BLANK)
+
+    def name(self, term: int) -> int | None:
+        """The literal that names a thing."""
+        return self._name_of[term] if self._name_of[term] >= 0 else None
+
+    def name_route(self, blank_node: int) -> list[str]:
+        return self._name_routes[blank_node]
+
+    def label(self, term: int) -> str:
+        name = self.name(term)
+        text = self.text(term if name is None else name)
+        if name is None and self.form(term) == IRI and not local_name(text).isascii():
+            return local_name(text)
+        return text
+
+    def _predicates_of(self, subject: int) -> frozenset[int]:
+        return frozenset(self.facts[self.by_subject[subject], 1].tolist())
+
+    def _predicates_to(self, value: int) -> frozenset[int]:
+        return frozenset(np.unique(self.facts[self.by_value[value], 1]).tolist())
+
+    def facts_of(self, subject: int, predicate: int) -> list[int]:
+        facts = self.by_subject[subject]
+        return facts[self.facts[facts, 1] == predicate].tolist()
+
+    def facts_to(self, value: int, predicate: int) -> list[int]:
+        facts = self.by_value[value]
+        return facts[self.facts[facts, 1] == predicate].tolist()
+
+    def subject(self, fact: int) -> int:
+        return int(self.facts[fact, 0])
+
+    def value(self, fact: int) -> int:
+        return int(self.facts[fact, 2])
+
+    def triples(self, fact: int) -> list[tuple[int, str, int]]:
+        """The file's own triples that make up a fact."""
+        subject, predicate, value, trail = self.facts[fact].tolist()
+        if trail < 0:
+            return [(subject, self.predicates[predicate].steps[0], value)]
+        chain = [subject, *self._trails[trail].tolist()]
+        triples = [(chain[at], self.text(chain[at + 1]), chain[at + 2]) for at in range(0, len(chain) - 1, 2)]
+        role = self.predicates[predicate].role
+        return [*triples, (chain[-3], *role)] if role else triples

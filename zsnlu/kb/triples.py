@@ -1,0 +1,74 @@
+"""Triples as an integer array over one sorted list of terms."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+
+# A term's form is one of these two, "@" and a language, or a datatype's IRI.
+IRI, BLANK = "<", "_"
+
+
+@dataclass(frozen=True)
+class Triples:
+    texts: list[str]
+    forms: list[str]
+    form_of: np.ndarray  # term -> index into forms
+    rows: np.ndarray  # distinct (subject, predicate, object), sorted
+
+    @cached_property
+    def iris(self) -> dict[str, int]:
+        return {self.texts[term]: term for term in np.flatnonzero(self.has_form(IRI)).tolist()}
+
+    def has_form(self, *forms: str) -> np.ndarray:
+        return np.array([form in forms for form in self.forms])[self.form_of]
+
+    def form(self, term: int) -> str:
+        return self.forms[self.form_of[term]]
+
+    def pairs(self, predicate: str) -> np.ndarray:
+        """(subject, object) of each triple with this predicate."""
+        return self.rows[self.rows[:, 1] == self.iris.get(predicate, -1)][:, ::2]
+
+
+def distinct_rows(rows: np.ndarray) -> np.ndarray:
+    """Indices that sort rows by their first three columns and skip repeats."""
+    order = np.lexsort(rows.T[2::-1])
+    ordered = rows[order, :3]
+    return order[np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)][: len(order)]]
+
+
+def collect(quads: Iterable[Quad]) -> Triples:
+    """Number the terms in sorted order, so that a graph's syntax and line order leave no trace."""
+    numbers: dict[str, dict[str, int]] = {IRI: {}, BLANK: {}}
+    iris, flat, count = numbers[IRI], array("i"), 0
+    for quad in quads:
+        subject, predicate, value = quad.subject, quad.predicate, quad.object
+        if not isinstance(value, NamedNode | BlankNode | Literal):
+            continue  # a quoted triple states nothing
+        for term in (subject, predicate, value):
+            if isinstance(term, NamedNode):
+                known = iris
+            elif isinstance(term, Literal):
+                known = numbers.setdefault(f"@{term.language}" if term.language else term.datatype.value, {})
+            else:
+                known = numbers[BLANK]
+            number = known.setdefault(term.value, count)  # type: ignore[union-attr]
+            count += number == count
+            flat.append(number)
+
+    forms = sorted(numbers)
+    texts: list[str] = []
+    form_of, renumbered = np.zeros(count, np.int32), np.zeros(count, np.int32)
+    for index, form in enumerate(forms):
+        known = numbers.pop(form)
+        ordered = list(known) if form == BLANK else sorted(known)
+        new = np.arange(len(texts), len(texts) + len(ordered))
+        renumbered[[known[text] for text in ordered]] = new
+        form_of[new] = index
+        texts += [f"_:b{number}" for number in range(len(ordered))] if form == BLANK else ordered
+    rows = renumbered[np.frombuffer(flat, np.int32)].reshape(-1, 3)
+    return Triples(texts, forms, form_of, rows[distinct_rows(rows)])

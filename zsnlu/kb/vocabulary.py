@@ -1,0 +1,30 @@
+"""The IRIs that the product knows, and what a predicate's name says of its job."""
+
+import re
+import tomllib
+from urllib.parse import unquote
+
+from zsnlu.paths import RESOURCES
+from zsnlu.text.normal import split_identifier
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+TYPE, FIRST, REST, NIL = RDF + "type", RDF + "first", RDF + "rest", RDF + "nil"
+MEMBER, SUBCLASS, LABEL, ALT_LABEL = RDFS + "member", RDFS + "subClassOf", RDFS + "label", SKOS + "altLabel"
+QUESTION_TYPE = "urn:zsnlu:questionType"
+
+_WORDS = tomllib.loads((RESOURCES / "language" / "vocabulary.toml").read_text(encoding="utf-8"))
+NAMES: list[str] = _WORDS["names"]
+WEAK_NAMES, ALIASES = re.compile(_WORDS["weak_names"]), re.compile(_WORDS["aliases"])
+CARRIERS, ROLES, BLANKS = (frozenset(_WORDS[key]) for key in ("carriers", "roles", "blanks"))
+
+
+def local_name(iri: str) -> str:
+    return unquote(re.split("[#/:]", iri.rstrip("#/"))[-1])
+
+
+def local_words(iri: str) -> str:
+    return split_identifier(local_name(iri))
