@@ -140,11 +140,15 @@ def compile_triples(triples: Triples) -> tuple[Arrays, dict[str, Any]]:
     size, typed, naming, numbers = compiler.size, compiler.typed, compiler.naming, np.arange(len(facts))
     name_of = np.full(size, -1, np.int32)
     name_of[list(naming.names)] = [names[0] for names in naming.names.values()]
+    others = [(thing, name) for thing, names in naming.names.items() for name in names[1:]]
+    others += [(thing, alias) for thing, aliases in naming.aliases.items() for alias in aliases]
+    owners, other_names = np.array(others, np.int32).reshape(-1, 2).T
     arrays = {
         "facts": facts,
         "form_of": triples.form_of,
         "name_of": name_of,
         **pack_strings("texts", triples.texts),
+        **pack_groups("other_names", owners, other_names, size),
         **pack_lists("trails", compiler.flat.trails),
         **pack_groups("by_subject", facts[:, 0], numbers, size),
         **pack_groups("by_predicate", facts[:, 1], numbers, len(predicates)),

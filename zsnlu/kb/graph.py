@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from zsnlu.kb.arrays import Arrays, Ragged
-from zsnlu.kb.triples import BLANK, IRI
-from zsnlu.kb.vocabulary import local_name
+from zsnlu.kb.vocabulary import BLANK, IRI, local_name
 
 
 @dataclass(frozen=True)
@@ -38,12 +37,13 @@ class Graph:
         self._form_of, self._name_of = arrays["form_of"].data, arrays["name_of"].data
         self._texts, self._trails = Ragged(arrays, "texts"), Ragged(arrays, "trails")
         self.by_subject, self.by_value = Ragged(arrays, "by_subject"), Ragged(arrays, "by_value")
-        self.by_predicate = Ragged(arrays, "by_predicate")
+        self.by_predicate, self._other_names = Ragged(arrays, "by_predicate"), Ragged(arrays, "other_names")
         self.types, self.members = Ragged(arrays, "types"), Ragged(arrays, "members")
         self.class_predicates: dict[int, frozenset[int]] = {
             kind: frozenset(predicates) for kind, predicates in notes["class_predicates"]
         }
         self.predicates_of = lru_cache(4096)(self._predicates_of)
+        self.values_of = lru_cache(4096)(self._values_of)
         self.predicates_to = lru_cache(4096)(self._predicates_to)
 
     def text(self, term: int) -> str:
@@ -60,6 +60,16 @@ class Graph:
         """The literal that names a thing."""
         return self._name_of[term] if self._name_of[term] >= 0 else None
 
+    def other_names(self, term: int) -> list[str]:
+        return [self.text(literal) for literal in self._other_names[term].tolist()]
+
+    def things(self) -> list[int]:
+        """Every entity that has a fact or a name."""
+        return np.union1d(self.facts[:, 0], np.flatnonzero(np.asarray(self._name_of) >= 0)).tolist()
+
+    def values(self) -> list[int]:
+        return np.unique(self.facts[:, 2]).tolist()
+
     def name_route(self, blank_node: int) -> list[str]:
         return self._name_routes[blank_node]
 
@@ -73,8 +83,11 @@ class Graph:
     def _predicates_of(self, subject: int) -> frozenset[int]:
         return frozenset(self.facts[self.by_subject[subject], 1].tolist())
 
+    def _values_of(self, subject: int) -> frozenset[int]:
+        return frozenset(self.facts[self.by_subject[subject], 2].tolist())
+
     def _predicates_to(self, value: int) -> frozenset[int]:
-        return frozenset(np.unique(self.facts[self.by_value[value], 1]).tolist())
+        return frozenset(np.flatnonzero(np.bincount(self.facts[self.by_value[value], 1])).tolist())
 
     def facts_of(self, subject: int, predicate: int) -> list[int]:
         facts = self.by_subject[subject]

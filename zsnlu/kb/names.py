@@ -18,7 +18,7 @@ LONGEST_VALUE = 60
 _POSTINGS_BUDGET = 1500  # keeps the cost of a question from following the size of the KB
 _FIRST_KANJI, _LAST_KANJI = 0x4E00, 0x9FFF
 _KANJI = re.compile("[一-鿿]")
-_NUMERIC = re.compile(r".{0,2}\d[\d.]*(?:.{0,1}[\d.]+)*.{0,3}|https?.*")
+_NUMERIC = re.compile(r"\D{0,2}\d++(?:\D\d++)*+\D{0,3}|https?.*")
 _ASIDE = re.compile(r"\([^()]*\)|【[^【】]*】")
 
 

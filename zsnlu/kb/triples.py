@@ -8,8 +8,7 @@ from functools import cached_property
 import numpy as np
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-# A term's form is one of these two, "@" and a language, or a datatype's IRI.
-IRI, BLANK = "<", "_"
+from zsnlu.kb.vocabulary import BLANK, IRI
 
 
 @dataclass(frozen=True)

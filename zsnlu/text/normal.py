@@ -7,8 +7,9 @@ from collections.abc import Sequence
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
 # A base character with the marks that NFKC may merge into it.
 _CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f\ufe00-\ufe0f\U000e0100-\U000e01ef]*", re.DOTALL)
-# A decimal point and the signs of C++ and C# tell names apart; other punctuation does not.
-IGNORED_IN_NAMES = re.compile(r"(?!(?<=\d)\.\d)[^\w+#○×△]|_")
+_IGNORED_IN_NAMES = re.compile(r"[^\w+#○×△]|_")  # the signs of C++ and C# tell names apart
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
+_ROMAN_NUMERAL = re.compile(f"(?<![a-z])(?:{'|'.join(_ROMAN)})(?![a-z])")
 _VARIANTS = str.maketrans(
     {chr(code): chr(code - 0x60) for code in range(ord("ァ"), ord("ヴ"))}
     | dict(zip("ヴヶヵヂヅぢづ〇一二三四五六七八九髙﨑澤濱邊邉齋齊嶋國學廣櫻",
@@ -32,7 +33,9 @@ def normalize_with_offsets(text: str) -> tuple[str, Sequence[int], Sequence[int]
 
 
 def fold_normal(normal: str) -> str:
-    return IGNORED_IN_NAMES.sub("", normal).translate(_VARIANTS)
+    if "i" in normal:
+        normal = _ROMAN_NUMERAL.sub(lambda match: _ROMAN[match[0]], normal)
+    return _IGNORED_IN_NAMES.sub("", normal).translate(_VARIANTS)
 
 
 def fold(text: str) -> str:

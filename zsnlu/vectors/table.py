@@ -1,5 +1,6 @@
 """A static table of word vectors."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from zsnlu.paths import RESOURCES
 
 BUNDLED_TABLE = RESOURCES / "vectors"
 _LONGEST_PART = 12
+_RARE_RANK = 80_000
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -50,6 +52,10 @@ class WordTable:
 
     def __contains__(self, word: str) -> bool:
         return word in self._row_of
+
+    def rarity(self, word: str) -> float:
+        """From 0 for the commonest word to 1 for one outside the table, which lists common words first."""
+        return min(1.0, math.log1p(self._row_of.get(word, _RARE_RANK)) / math.log(_RARE_RANK))
 
     def vector(self, word: str) -> np.ndarray:
         """The unit vector of a word. One outside the table is the sum of its longest known parts."""

@@ -1,0 +1,63 @@
+"""Gold questions, from an annotated corpus or from JSON Lines."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from zsnlu.errors import ZsnluError
+from zsnlu.kb.graph import Graph
+from zsnlu.tagger.crf import ROLES
+from zsnlu.text.normal import fold
+from zsnlu.text.tokens import words_of
+from zsnlu.training.corpus import Example, numbered_lines, read_corpus
+
+
+@dataclass(frozen=True)
+class Gold:
+    text: str
+    kind: str
+    hard: bool  # a predicate's words share no content word with its label
+    entries: dict[str, list[str]]  # role -> ids or labels; a role that is absent is not scored
+    optional: list[str]  # neither required nor penalised
+    answers: list[str] | None  # empty when the right reaction is to give none
+
+
+def _is_paraphrase(words: str, label: str) -> bool:
+    return not any(word.content and word.key in fold(label) for word in words_of(words))
+
+
+def gold_of(example: Example, graph: Graph) -> Gold:
+    marks = [mark for mark in example.marks if mark.entry is not None]
+    entries = {role: sorted({str(mark.entry) for mark in marks if mark.role == role}) for role in (*ROLES, "class")}
+    labels = {predicate.id: predicate.label for predicate in graph.predicates}
+    asked = (mark for mark in marks if mark.role == "pred")
+    hard = any(_is_paraphrase(example.text[mark.start : mark.end], labels[str(mark.entry)]) for mark in asked)
+    optional, answers = entries.pop("class"), None if example.answers is None else list(example.answers)
+    return Gold(example.text, example.kind, hard, entries, optional, answers)
+
+
+def _from_record(record: Any) -> Gold:
+    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+        raise ValueError('expected an object with a "text"')
+    for field in (*ROLES, "optional", "answers"):
+        if not isinstance(names := record.get(field, []), list) or not all(isinstance(name, str) for name in names):
+            raise ValueError(f'"{field}" must be a list of strings')
+    entries = {role: record[role] for role in ROLES if role in record}
+    kind, hard = str(record.get("kind", "")), bool(record.get("hard"))
+    return Gold(record["text"], kind, hard, entries, record.get("optional", []), record.get("answers"))
+
+
+def read_gold(path: Path, graph: Graph) -> list[Gold]:
+    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+        found = [gold_of(example, graph) for example in read_corpus(path, graph)]
+    else:
+        found = []
+        for number, line in numbered_lines(path):
+            try:
+                found.append(_from_record(json.loads(line)))
+            except (ValueError, RecursionError) as error:
+                raise ZsnluError(f"{path}:{number}: {error}. Write one JSON object a line.") from error
+    if not found:
+        raise ZsnluError(f"{path} holds no question. Add some, one a line.")
+    return found

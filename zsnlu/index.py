@@ -1,0 +1,79 @@
+"""A KB as one model sees it: everything that the stages look up."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from zsnlu.kb.arrays import Arrays, Ragged
+from zsnlu.kb.entries import EntryVectors, embed_entries
+from zsnlu.kb.graph import Graph
+from zsnlu.kb.names import LONGEST_VALUE, NameIndex
+from zsnlu.language import Language
+from zsnlu.ranker.profile import Wording, profile_predicates
+from zsnlu.text.normal import fold
+from zsnlu.text.question import Question, Range
+
+if TYPE_CHECKING:
+    from pyoxigraph import Quad
+
+Compiled = tuple[Arrays, dict[str, Any]]
+_LONGEST_PREDICATE, _MOST_NEIGHBOURS = 8, 48
+
+
+def compile_index(quads: Iterable["Quad"], language: Language) -> Compiled:
+    from zsnlu.kb.compile import compile_triples
+    from zsnlu.kb.triples import collect
+
+    arrays, notes = compile_triples(collect(quads))
+    graph = Graph(arrays, notes)
+    profile_arrays, profile_notes = profile_predicates(graph, language)
+    return arrays | profile_arrays | embed_entries(graph, language.encoder), notes | profile_notes
+
+
+class Index:
+    def __init__(self, compiled: Compiled, language: Language) -> None:
+        arrays, notes = compiled
+        self.language = language
+        self.graph, self.names = Graph(arrays, notes), NameIndex(arrays)
+        self.entries = EntryVectors(arrays, language.encoder)
+        self.wordings = [Wording(**fields) for fields in notes["wordings"]]
+        self.class_names: dict[int, list[str]] = dict(notes["class_names"])
+        self.qtp, self.value_fits, self.value_vectors = arrays["qtp"], arrays["value_fits"], arrays["value_vectors"]
+        self.phrasings, self.phrasing_centres = Ragged(arrays, "phrasings"), arrays["phrasing_centres"]
+        self.predicate_keys = {key for wording in self.wordings for key in wording.keys}
+        self._predicate_initials = {key[:1] for key in self.predicate_keys}
+        self.class_keys = {fold(name) for names in self.class_names.values() for name in names}
+        self.chat_type = language.sentence_types.inventories.types.index("chat")
+        self.hops = lru_cache(4096)(self._hops)
+
+    def identifier(self, role: str, entry: int) -> str:
+        return self.graph.predicates[entry].id if role == "pred" else self.graph.text(entry)
+
+    def predicate_mentions(self, question: Question) -> list[Range]:
+        """Where a question spells out a predicate's name."""
+        words, folded, at = question.words, question.folded, question.folded_at
+        return [
+            (start, end)
+            for start, word in enumerate(words)
+            if word.content and word.key[0] in self._predicate_initials
+            for end in range(start + 1, min(len(words), start + _LONGEST_PREDICATE) + 1)
+            if folded[at[start] : at[end]] in self.predicate_keys and words[end - 1].key
+        ]
+
+    def things_behind(self, value: int) -> list[int]:
+        """The entities that a value stands for: itself, or those whose name a literal spells."""
+        graph = self.graph
+        terms = self.names.called(graph.text(value)[:LONGEST_VALUE]) if graph.is_literal(value) else [value]
+        return [term for term in terms if graph.by_subject.size(term)]
+
+    def _hops(self, term: int) -> tuple[frozenset[int], frozenset[int]]:
+        """The predicates that lead from a term to another entity, either way, and those that such entities have."""
+        graph = self.graph
+        steps = [
+            (predicate, thing)
+            for _, predicate, value, _ in graph.facts[graph.by_subject[term][:_MOST_NEIGHBOURS]].tolist()
+            for thing in self.things_behind(value)
+        ]
+        steps += [(row[1], row[0]) for row in graph.facts[graph.by_value[term][:_MOST_NEIGHBOURS]].tolist()]
+        beyond = frozenset().union(*(graph.predicates_of(thing) for _, thing in steps))
+        return frozenset(predicate for predicate, _ in steps), beyond

@@ -1,0 +1,81 @@
+"""A trained model, and its folder: JSON, arrays and the CRFsuite file, so that opening one runs no code."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from zsnlu.errors import ZsnluError
+from zsnlu.language import Language
+from zsnlu.method import Method
+from zsnlu.ranker import predicates, things
+from zsnlu.ranker.calibration import Calibration
+from zsnlu.ranker.link import Ranker
+from zsnlu.ranker.slate import Scorer, column_names
+from zsnlu.storage import verify_folder, writing_folder
+from zsnlu.tagger.crf import Tagger
+
+KIND, FORMAT = "zsnlu model", 1
+COLUMNS = {
+    "subj": column_names(things.FEATURES),
+    "pred": column_names(predicates.FEATURES),
+    "obj": column_names(things.FEATURES),
+}
+
+
+def _describe(ranker: Ranker) -> dict[str, Any]:
+    """Weights are stored by feature name, so that a later release can add features and still read them."""
+    scorers = {
+        role: {"bias": scorer.bias, "weights": dict(zip(COLUMNS[role], scorer.weights.tolist(), strict=True))}
+        for role, scorer in ranker.scorers.items()
+    }
+    return {"calibration": asdict(ranker.calibration), "scorers": scorers}
+
+
+def _restore(notes: dict[str, Any], pairs: np.ndarray | None = None) -> Ranker:
+    scorers = {
+        role: Scorer(np.array([fields["weights"].get(name, 0) for name in COLUMNS[role]], np.float32), fields["bias"], pairs)
+        for role, fields in notes["scorers"].items()
+    }
+    return Ranker(scorers, Calibration(**notes["calibration"]))
+
+
+@dataclass(frozen=True)
+class Model:
+    language: Language
+    method: Method
+    tagger: Tagger
+    things: Ranker
+    predicates: Ranker
+    sources: tuple[str, ...] = ()
+    digest: str = ""  # of the folder that it was loaded from
+
+    def save(self, out: Path) -> None:
+        notes = {
+            "sources": self.sources,
+            "method": asdict(self.method),
+            "things": _describe(self.things),
+            "predicates": _describe(self.predicates),
+        }
+        with writing_folder(out, KIND, FORMAT) as folder:
+            self.language.save(folder)
+            (folder / "tagger.crfsuite").write_bytes(self.tagger.data)
+            (folder / "model.json").write_bytes(json.dumps(notes, indent=1).encode())
+            if (pairs := self.predicates.scorers["pred"].pairs) is not None:
+                np.save(folder / "type_pairs.npy", pairs)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        digest = verify_folder(folder, KIND, FORMAT)
+        try:
+            notes = json.loads((folder / "model.json").read_bytes())
+            method = Method(**notes["method"] | {"groups": tuple(notes["method"]["groups"])})
+            pairs = np.load(folder / "type_pairs.npy") if "q-pair" in method.groups else None
+            tagger = Tagger((folder / "tagger.crfsuite").read_bytes())
+            rankers = _restore(notes["things"]), _restore(notes["predicates"], pairs)
+            return cls(Language.load(folder), method, tagger, *rankers, tuple(notes["sources"]), digest)
+        except (ValueError, KeyError, TypeError, BadZipFile, FileNotFoundError) as error:
+            raise ZsnluError(f"{folder} is not a whole model ({error}). Train it again.") from error

@@ -1,0 +1,48 @@
+"""The cascade: tokens, lookups, the CRF, then the ranker for names and for predicates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from zsnlu.index import Index
+from zsnlu.kb.mentions import find_mentions
+from zsnlu.model import Model
+from zsnlu.ranker.link import Link
+from zsnlu.ranker.predicates import PredicateSlates
+from zsnlu.ranker.scene import Scene, overlaps
+from zsnlu.ranker.things import ThingSlates
+from zsnlu.tagger.features import token_features
+from zsnlu.text.question import Question
+from zsnlu.vectors.domain import DomainVectors
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A question as the cascade understood it."""
+
+    scene: Scene
+    links: list[Link]
+    sentence_types: np.ndarray
+
+
+def understand(text: str, model: Model, index: Index, domain: DomainVectors) -> Reading:
+    question, method = Question(text), model.method
+    mentions = find_mentions(question, index.names)
+    tagging = model.tagger.tag(token_features(question, mentions if method.lookups else None, index, method.links))
+    return rank(Scene(question, mentions, tagging, index, method, domain), model)
+
+
+def rank(scene: Scene, model: Model) -> Reading:
+    things = model.things.link(ThingSlates(scene).all(), scene.tagged("subj", "obj"), scene)
+    slates = PredicateSlates(scene, things)
+    predicates = model.predicates.link(slates.all(), slates.tagged, scene)
+    return Reading(scene, _merge(things, predicates), slates.sentence_types)
+
+
+def _merge(things: list[Link], predicates: list[Link]) -> list[Link]:
+    """A span with an entry displaces one without."""
+    links: list[Link] = []
+    for link in sorted(things + predicates, key=lambda link: link.entry is None):
+        if not any(overlaps(link.span, other.span) for other in links):
+            links.append(link)
+    return sorted(links, key=lambda link: link.span)

@@ -1,0 +1,57 @@
+"""A question with all that the lower stage found in it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from zsnlu.index import Index
+from zsnlu.kb.mentions import Mentions
+from zsnlu.method import Method
+from zsnlu.tagger.crf import Tagging
+from zsnlu.text.question import Question, Range
+from zsnlu.text.tokens import Word
+from zsnlu.vectors.domain import DomainVectors
+
+
+def overlaps(one: Range, other: Range) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def contains(outer: Range, inner: Range) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+@dataclass(frozen=True)
+class Scene:
+    question: Question
+    mentions: Mentions
+    tagging: Tagging
+    index: Index
+    method: Method
+    domain: DomainVectors
+
+    def tagged(self, *roles: str) -> list[Range]:
+        return [span for span, role in self.tagging.spans.items() if role in roles]
+
+    def words_outside(self, spans: Iterable[Range], within: Range | None = None) -> list[Word]:
+        left_out = {number for span in spans for number in range(*span)}
+        words = self.question.words
+        return [words[number] for number in range(*within or (len(words),)) if number not in left_out]
+
+    def vector(self, words: list[Word]) -> np.ndarray:
+        return self.index.language.encoder.words(words)
+
+    def likely_runs(self, chances: list[float], least: float) -> list[Range]:
+        """Runs of tokens with at least this marginal probability, trimmed to their words."""
+        runs: list[Range] = []
+        joined = False
+        for number, (chance, word) in enumerate(zip(chances, self.question.words, strict=True)):
+            if chance < least:
+                joined = False
+            elif joined and word.key:
+                runs[-1] = (runs[-1][0], number + 1)
+            elif word.content:
+                runs.append((number, number + 1))
+                joined = True
+        return runs

@@ -1,0 +1,61 @@
+"""Annotated questions, laid over tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from zsnlu.index import Index
+from zsnlu.kb.mentions import Mentions, find_mentions
+from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.slate import Slate
+from zsnlu.tagger.crf import ROLES
+from zsnlu.text.question import Question, Range
+from zsnlu.training.corpus import Example
+from zsnlu.training.domains import Domain
+
+FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Case:
+    index: Index
+    question: Question
+    mentions: Mentions
+    gold: dict[Range, tuple[str, str | None]]  # span -> role and entry id
+    fold: int = 0
+
+    @property
+    def roles(self) -> dict[Range, str]:
+        """The tagger's labels: entries abstracted to their roles."""
+        return {span: role for span, (role, _) in self.gold.items()}
+
+    def verdicts(self, slate: Slate) -> list[bool] | None:
+        """Which of a slate's entries are right; None for a span that only repeats what another one says."""
+        ids = [self.index.identifier(slate.role, entry) for entry in slate.entries]
+        here = {marked for span, marked in self.gold.items() if overlaps(span, slate.span)}
+        if not here and any((slate.role, identifier) in self.gold.values() for identifier in ids[:1]):
+            return None
+        return [(slate.role, identifier) in here for identifier in ids]
+
+
+def lay_out(example: Example, index: Index, fold: int = 0) -> Case:
+    question = Question(example.text)
+    mentions = find_mentions(question, index.names)
+    gold: dict[Range, tuple[str, str | None]] = {}
+    for mark in example.marks:
+        start, end = question.covering(mark.start, mark.end)
+        start = max([start, *(taken for _, taken in gold)])  # two marks may share a token
+        if mark.role in ROLES and start < end:
+            gold[start, end] = mark.role, mark.entry
+    return Case(index, question, mentions, gold, fold)
+
+
+def make_cases(domains: Sequence[Domain], random: Random) -> list[Case]:
+    """Folds hold whole domains when there are enough, so that each stage is judged on KBs it has not seen."""
+    sizes, cases = [0] * FOLDS, []
+    for domain in sorted(domains, key=lambda domain: (-len(domain.examples), domain.name)):
+        fold = sizes.index(min(sizes))
+        sizes[fold] += len(domain.examples)
+        for example in domain.examples:
+            cases.append(lay_out(example, domain.index, fold if len(domains) >= FOLDS else random.randrange(FOLDS)))
+    return cases

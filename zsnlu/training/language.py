@@ -1,0 +1,29 @@
+"""Build what a model knows before any domain: word vectors, their tuning and the question types."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from zsnlu.language import Language
+from zsnlu.qtype.inventory import Inventories
+from zsnlu.training.qtypes import fit_sentence_types, read_typed_questions
+from zsnlu.training.tuning import tune
+from zsnlu.vectors.encoder import BUNDLED_TUNING, Encoder, Tuning
+from zsnlu.vectors.lexicon import Concept, read_lexicon
+from zsnlu.vectors.table import WordTable, unit
+
+
+def language_of(encoder: Encoder, concepts: Sequence[Concept]) -> Language:
+    inventories = Inventories.bundled()
+    types = fit_sentence_types(encoder, inventories, read_typed_questions(inventories))
+    centres = np.array([encoder.texts(concept.labels).sum(axis=0) for concept in concepts], np.float32)
+    return Language(encoder, types, unit(centres.reshape(-1, encoder.dimensions)), lambda: list(concepts))
+
+
+def build_language(tuned: bool = True, table: WordTable | None = None, seed: int = 0) -> Language:
+    """The bundled table comes tuned; a user's own is tuned here."""
+    if not tuned:
+        return language_of(Encoder(table or WordTable.bundled()), [])
+    concepts = read_lexicon()
+    tuning = tune(table, concepts, seed) if table else Tuning.load(BUNDLED_TUNING)
+    return language_of(Encoder(table or WordTable.bundled(), tuning), concepts)

@@ -1,0 +1,106 @@
+"""Fit the ranker's logistic regressions, and calibrate them on folds that they did not see."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array, hstack, vstack
+from sklearn.linear_model import LogisticRegression
+
+from zsnlu.method import Method
+from zsnlu.model import COLUMNS
+from zsnlu.ranker.calibration import Calibration
+from zsnlu.ranker.link import Ranker
+from zsnlu.ranker.slate import Q_PAIR, Scorer, Slate
+from zsnlu.training.cases import FOLDS, Case
+
+_INVERSE_PENALTY = 3.0
+_PAIR_SCALE = 0.5  # the many sparse pair weights are held back more than the others
+
+
+@dataclass(frozen=True)
+class Judged:
+    case: Case
+    slate: Slate
+    right: list[bool]
+
+
+def judge(case: Case, slates: Sequence[Slate]) -> list[Judged]:
+    return [Judged(case, slate, right) for slate in slates if (right := case.verdicts(slate)) is not None]
+
+
+def _pair_features(slate: Slate) -> csr_array:
+    """Each of the sentence's types with each of the predicate's, within one inventory or across two."""
+    assert slate.types is not None
+    qts, qtp = slate.types
+    asked, (rows, held) = np.flatnonzero(qts), np.nonzero(qtp)
+    values = _PAIR_SCALE * np.outer(qtp[rows, held], qts[asked])
+    columns = asked[None, :] * len(qts) + held[:, None]
+    return csr_array((values.ravel(), (rows.repeat(len(asked)), columns.ravel())), (len(qtp), len(qts) ** 2))
+
+
+class _Design:
+    """One role's training matrix, with only the method's columns."""
+
+    def __init__(self, role: str, judged: Sequence[Judged], method: Method) -> None:
+        self.used = np.array([
+            name.split(":")[0] in method.groups and (method.relative or not name.endswith("(max)"))
+            for name in COLUMNS[role]
+        ])  # fmt: skip
+        self.right = np.array([right for item in judged for right in item.right], bool)
+        self.folds = np.array([item.case.fold for item in judged for _ in item.right], int)
+        dense = np.vstack([np.zeros((0, len(self.used))), *(item.slate.features for item in judged)])[:, self.used]
+        self.centre = dense.mean(axis=0) if len(dense) else np.zeros(dense.shape[1])
+        self.matrix = dense - self.centre  # centred, the solver needs far fewer steps
+        self.types = len(judged[0].slate.types[0]) if judged and judged[0].slate.types and Q_PAIR in method.groups else 0
+        if self.types:
+            pairs = vstack([_pair_features(item.slate) for item in judged])
+            self.matrix = hstack([csr_array(self.matrix), pairs], format="csr")
+
+    def fit(self, rows: np.ndarray) -> Scorer:
+        weights, pairs = np.zeros(len(self.used), np.float32), np.zeros((self.types, self.types), np.float32)
+        if len(set(self.right[rows])) < 2:  # nothing to tell apart: trust or distrust the role as a whole
+            return Scorer(weights, 5.0 if self.right[rows].any() else -5.0, pairs if self.types else None)
+        fitted = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cg", tol=1e-6, max_iter=100)
+        coefficients = fitted.fit(self.matrix[rows], self.right[rows]).coef_[0]
+        dense, sparse = np.split(coefficients, [len(self.centre)])
+        weights[self.used] = dense
+        pairs.flat = _PAIR_SCALE * sparse
+        return Scorer(weights, float(fitted.intercept_[0] - dense @ self.centre), pairs if self.types else None)
+
+
+def _calibrate(spans: list[tuple[np.ndarray, np.ndarray]]) -> Calibration:
+    """Maximise the probability of the right outcome of each (scores, which are right)."""
+    if not spans:
+        return Calibration()
+    scores, right = (np.concatenate(column) for column in zip(*spans, strict=True))
+    starts = np.cumsum([0, *(len(span) for span, _ in spans)])[:-1]
+    best = np.maximum.reduceat(scores.astype(float), starts)
+    below_best = scores - best.repeat(np.diff([*starts, len(scores)]))
+    none_right = ~np.logical_or.reduceat(right, starts)
+
+    def loss(parameters: np.ndarray) -> float:
+        sharpness, bias, slope = parameters
+        masses, none = np.exp(sharpness * below_best), np.exp(bias + (slope - sharpness) * best)
+        won = np.add.reduceat(masses * right, starts) + none * none_right
+        prior = (sharpness - 1) ** 2 + bias**2 + slope**2
+        return float(prior - np.log(won / (np.add.reduceat(masses, starts) + none) + 1e-12).sum())
+
+    fitted = minimize(loss, [1.0, 0.0, 0.0], bounds=[(0.1, 4), (-8, 8), (-1, 1)])
+    return Calibration(*(round(float(value), 4) for value in fitted.x))
+
+
+def fit_ranker(roles: Sequence[str], judged: Sequence[Judged], method: Method) -> tuple[Ranker, list[Ranker]]:
+    """The ranker, and for each fold one that has not seen it."""
+    designs = {role: _Design(role, [item for item in judged if item.slate.role == role], method) for role in roles}
+    unseen = [{role: design.fit(design.folds != fold) for role, design in designs.items()} for fold in range(FOLDS)]
+    spans = []
+    for _, group in groupby(judged, lambda item: (id(item.case), item.slate.span)):
+        items = list(group)
+        scores = [unseen[item.case.fold][item.slate.role].scores(item.slate) for item in items]
+        spans.append((np.concatenate(scores), np.concatenate([item.right for item in items])))
+    calibration = _calibrate(spans)
+    scorers = {role: design.fit(design.folds >= 0) for role, design in designs.items()}
+    return Ranker(scorers, calibration), [Ranker(scorers, calibration) for scorers in unseen]

@@ -1,0 +1,29 @@
+"""Similarity under a domain's own word2vec. Where that lacks the words, the untuned general table stands in."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from zsnlu.text.tokens import Word, words_of
+from zsnlu.vectors.encoder import plain_vector
+from zsnlu.vectors.table import WordTable, unit
+
+Pair = tuple[np.ndarray, np.ndarray | None]  # under the general table, and under the domain's
+
+
+class DomainVectors:
+    def __init__(self, general: WordTable, domain: WordTable | None = None) -> None:
+        self._domain = domain
+        self._zero = np.zeros(general.dimensions, np.float32)
+        self._plain = lru_cache(8192)(lambda word: plain_vector(general, word))
+        self.text = lru_cache(4096)(lambda text: self.words(words_of(text)))
+
+    def words(self, words: Sequence[Word]) -> Pair:
+        table = self._domain
+        known = [table.vector(word.base) for word in words if word.content and word.base in table] if table else []
+        return unit(np.add.reduce([self._zero, *map(self._plain, words)])), unit(np.sum(known, 0)) if known else None
+
+    def similarity(self, vectors: Pair, text: str) -> float:
+        (general, domain), (text_general, text_domain) = vectors, self.text(text)
+        return float(general.dot(text_general) if domain is None or text_domain is None else domain.dot(text_domain))

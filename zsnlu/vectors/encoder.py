@@ -1,0 +1,92 @@
+"""A text's vector: the weighted sum of its words' vectors, plus what tuning learned of its words and word pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from zsnlu.text.tokens import Word, words_of
+from zsnlu.vectors.table import BUNDLED_TABLE, WordTable, unit
+
+BUNDLED_TUNING = BUNDLED_TABLE / "tuning.npz"
+FUNCTION_WORD_WEIGHT = 0.15
+
+
+def word_key(word: Word) -> str:
+    return "0" if word.surface.isdigit() else word.lemma
+
+
+def part_keys(word: Word) -> list[str]:
+    """A word's kanji carry what was learned over to words that tuning never saw."""
+    return [f"#{character}" for character in word.lemma if "一" <= character <= "鿿"]
+
+
+def pair_key(first: Word, second: Word) -> str:
+    return f"{word_key(first)} {word_key(second)}"
+
+
+def plain_vector(table: WordTable, word: Word) -> np.ndarray:
+    known = next((form for form in (word.base, word.lemma, word.surface) if form in table), word.base)
+    weight = 1.0 if word.content else FUNCTION_WORD_WEIGHT if word.key else 0.0
+    return np.float32(weight) * table.vector(known)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    keys: list[str]
+    weights: np.ndarray  # for each key of a word: a factor on its vector
+    offsets: np.ndarray  # for each key: a vector to add, one byte a dimension
+    scales: np.ndarray  # for each key: the size of one step of its offset
+    matrix: np.ndarray  # one linear map for all words
+
+    def save(self, path: Path) -> None:
+        keys = np.frombuffer("\n".join(self.keys).encode(), np.uint8)
+        np.savez(path, keys=keys, weights=self.weights, offsets=self.offsets, scales=self.scales, matrix=self.matrix)
+
+    @classmethod
+    def load(cls, path: Path) -> "Tuning":
+        with np.load(path) as file:
+            keys = file["keys"].tobytes().decode().split("\n")
+            return cls(keys, file["weights"], file["offsets"], file["scales"], file["matrix"])
+
+    @classmethod
+    def none(cls, dimensions: int) -> "Tuning":
+        one, matrix = np.ones(1, np.float32), np.eye(dimensions, dtype=np.float32)
+        return cls([""], one, np.zeros((1, dimensions), np.int8), one, matrix)
+
+
+class Encoder:
+    def __init__(self, table: WordTable, tuning: Tuning | None = None) -> None:
+        self.table, self.dimensions = table, table.dimensions
+        self.tuning = tuning or Tuning.none(table.dimensions)
+        self._row_of = dict(zip(self.tuning.keys, range(len(self.tuning.keys)), strict=True))
+        self._zero = np.zeros(self.dimensions, np.float32)
+        self.word = lru_cache(8192)(self._word)
+        self.text = lru_cache(4096)(self._text)
+
+    def _offset(self, key: str) -> np.ndarray:
+        row = self._row_of.get(key)
+        return self._zero if row is None else self.tuning.offsets[row] * self.tuning.scales[row]
+
+    def _word(self, word: Word) -> np.ndarray:
+        if not word.key:
+            return self._zero
+        row = self._row_of.get(word_key(word))
+        vector = plain_vector(self.table, word) @ self.tuning.matrix
+        if row is not None:
+            vector *= self.tuning.weights[row]
+        return sum(map(self._offset, [word_key(word), *part_keys(word)]), vector)
+
+    def words(self, words: Sequence[Word]) -> np.ndarray:
+        """The unit vector of a run of words."""
+        pairs = [self._offset(key) for pair in pairwise(words) if (key := pair_key(*pair)) in self._row_of]
+        return unit(np.add.reduce([self._zero, *map(self.word, words), *pairs]))
+
+    def _text(self, text: str) -> np.ndarray:
+        return self.words(words_of(text))
+
+    def texts(self, texts: Sequence[str]) -> np.ndarray:
+        return np.array([self.text(text) for text in texts], np.float32).reshape(-1, self.dimensions)
