@@ -1,0 +1,1 @@
+"""Labelled and unlabelled utterances: reading, splitting and tagging them."""
