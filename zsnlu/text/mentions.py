@@ -87,17 +87,17 @@ def _read_range(text: str, start: int) -> Found | None:
         return first
     if mark[0] == "-" and not second[1].dimension:  # a postal code or a house number
         return first
-    for opening, closing in _completions(text[start : first[0]], text[mark.end() : second[0]]):
+    for opening, closing in _completions(text[start : first[0]], text[mark.end() : second[0]], first[1].dimension):
         low, high = _read_whole(opening), _read_whole(closing)
         if low and high and (joined := _join(low, high)):
             return second[0], joined
     return first
 
 
-def _completions(opening: str, closing: str) -> list[tuple[str, str]]:
+def _completions(opening: str, closing: str, opening_dimension: str) -> list[tuple[str, str]]:
     """The two ends, with what one leaves to the other filled in: 3~5万円, 4月1日~5日, 午後1時~3時."""
     number = _patterns().number
-    if number.fullmatch(opening.lstrip("-")) and (match := number.search(closing)):
+    if not opening_dimension and (match := number.search(closing)):
         unit = closing[match.end() :]
         multiplier = match[0][len(match[0].rstrip("千万億兆")) :] if opening[-1] not in "万億兆" else ""
         return [(opening + multiplier + unit, closing), (opening + unit, closing)]

@@ -94,7 +94,7 @@ def _read_sum(text: str, start: int) -> Found | None:
 
 def read_quantity(text: str, start: int) -> Found | None:
     match = _period_pattern().match(text, start)
-    if match and (found := _read_sum(text, match.end())) and found[1].dimension:
+    if match and (found := _read_sum(text, match.end())) and (found[1].dimension or text.startswith("~", found[0])):
         end, amount = found
         period = periods()[match[1]]
         # 1時間30分 and 1泊2日 are single amounts, but 1日8時間 is a rate.
