@@ -1,11 +1,150 @@
 """Read the sources of a KB as one stream of quads."""
 
-from collections.abc import Iterator, Sequence
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate, chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pyoxigraph
+from pyoxigraph import Quad, RdfFormat, serialize
+from tqdm import tqdm
+
+from zsnlu.errors import ZsnluError
+from zsnlu.kb import rdf
+from zsnlu.kb.rdf_graph import ntriples
+from zsnlu.kb.table import COLUMN, ROW, TableReader
+from zsnlu.kb.table_csv import read_csv
+from zsnlu.kb.vocabulary import RDFS, SKOS
+
+if TYPE_CHECKING:
+    import rdflib
+
+LARGEST_STREAMED = 4 << 30
+LARGEST_LOADED = 512 << 20
+# Data shrinks 5 to 50 times; only padding shrinks 200 times.
+HIGHEST_COMPRESSION = 200
+FREE_UNPACKED = 32 << 20
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+SUFFIXES = (*rdf.STREAMED, *rdf.XML, *rdf.JSON_LD, *_SEPARATORS, ".xlsx")
+_BLOCK = 1 << 20
 
 
-def read_files(paths: Sequence[Path], name_column: str | None = None) -> Iterator[pyoxigraph.Quad]:
+def _is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _suffix(path: Path) -> str:
+    return (Path(path.stem) if _is_gzipped(path) else path).suffix.lower()
+
+
+def is_kb_file(path: Path) -> bool:
+    return _suffix(path) in SUFFIXES
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    """The unpacked content, in blocks that end with a line unless that is very long."""
+    with gzip.open(path) if _is_gzipped(path) else path.open("rb") as file:
+        while block := file.read(_BLOCK):
+            yield block + file.readline(_BLOCK)
+
+
+def _largest(path: Path) -> int:
+    return LARGEST_STREAMED if _suffix(path) in rdf.STREAMED else LARGEST_LOADED
+
+
+def _largest_unpacked(path: Path) -> int:
+    return min(_largest(path), max(FREE_UNPACKED, HIGHEST_COMPRESSION * path.stat().st_size))
+
+
+def _check(path: Path) -> None:
+    if path.is_dir():
+        raise ZsnluError(f"{path} is a folder. Give the files in it.")
+    size = path.stat().st_size
+    if _suffix(path) == ".xls":
+        raise ZsnluError(f"{path} is in Excel's old format. Save it as .xlsx or .csv.")
+    if not is_kb_file(path):
+        raise ZsnluError(f"cannot tell the format of {path}. Give it one of the suffixes {' '.join(SUFFIXES)}.")
+    if size > _largest(path):
+        raise ZsnluError(f"{path} is over {_largest(path) >> 20:,} MiB, the limit for its format. Split it.")
+    if _is_gzipped(path):
+        limit = _largest_unpacked(path)
+        if any(unpacked > limit for unpacked in accumulate(map(len, _blocks(path)))):
+            raise ZsnluError(f"{path} unpacks to over {limit >> 20:,} MiB, the limit for it. Unpack it, or split it.")
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ZsnluError(f"{path} is cut short, damaged or not gzipped. Get the file again.") from error
+    except OSError as error:
+        raise ZsnluError(f"cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def _quads(path: Path, tables: TableReader) -> Iterator[Quad]:
+    suffix = _suffix(path)
+    if suffix in rdf.STREAMED:
+        return rdf.read_streamed(lambda: _blocks(path), rdf.STREAMED[suffix], path)
+    data = b"".join(_blocks(path))
+    if not data or data.isspace():
+        return iter(())
+    if suffix in rdf.XML:
+        return rdf.read_xml(data, path)
+    if suffix in rdf.JSON_LD:
+        return rdf.read_jsonld(data, path)
+    if suffix in _SEPARATORS:
+        return tables.read([read_csv(data, _SEPARATORS[suffix], str(path))])
+    from zsnlu.kb.table_xlsx import read_xlsx  # openpyxl is slow to import
+
+    return tables.read(read_xlsx(data, str(path), _largest_unpacked(path)))
+
+
+def _batches(quads: Iterator[Quad], name: str, if_empty: str) -> Iterator[list[Quad]]:
+    """Batches keep the progress bar and the layers of generators off the path of each quad."""
+    if not (batch := list(islice(quads, 1))):
+        raise ZsnluError(if_empty)
+    with tqdm(desc=f"Reading {name}", unit=" triples", unit_scale=True, disable=None, delay=1, leave=False) as progress:
+        while batch:
+            yield batch
+            progress.update(len(batch))
+            batch = list(islice(quads, 256))
+
+
+def _if_empty(path: Path) -> str:
+    if _suffix(path) in rdf.JSON_LD:
+        return f"{path} is empty: it holds no triples. JSON needs a @context to be read as JSON-LD."
+    if _suffix(path) in (*rdf.STREAMED, *rdf.XML):
+        return f"{path} is empty: it holds no triples. Add some, or leave the file out."
+    return f"{path} is empty: it holds no data rows. A table needs a header row with rows under it."
+
+
+def _file_batches(paths: Iterable[Path], name_column: str | None) -> Iterator[list[Quad]]:
+    tables = TableReader(name_column)
     for path in paths:
-        yield from pyoxigraph.parse(path=path, base_iri="urn:zsnlu:base/", rename_blank_nodes=True)
+        with _reading(path):
+            yield from _batches(_quads(path, tables), path.name, _if_empty(path))
+    tables.finish()
+
+
+def read_files(paths: Sequence[Path], name_column: str | None = None) -> Iterator[Quad]:
+    if not paths:
+        raise ZsnluError("the KB is empty: no file was given. Give at least one.")
+    for path in paths:
+        with _reading(path):
+            _check(path)
+    distinct = {path.resolve(): path for path in paths}.values()
+    return chain.from_iterable(_file_batches(distinct, name_column))
+
+
+def read_graph(graph: "rdflib.Graph") -> Iterator[Quad]:
+    if_empty = "the graph is empty. If its source has named graphs, parse it into an rdflib.Dataset, not a Graph."
+    return chain.from_iterable(_batches(rdf.parse_ntriples(ntriples(graph)), "the graph", if_empty))
+
+
+def to_turtle(paths: Sequence[Path], name_column: str | None = None) -> bytes:
+    triples = (quad.triple for quad in read_files(paths, name_column))
+    prefixes = {"rdfs": RDFS, "skos": SKOS, "row": ROW, "column": COLUMN}
+    return serialize(triples, format=RdfFormat.TURTLE, prefixes=prefixes) or b""
