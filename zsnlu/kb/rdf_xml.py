@@ -26,7 +26,7 @@ def _check_entities(text: str, source: object) -> None:
     for name, value in _ENTITY.findall(text):
         if _REFERENCE.search(value) or value[0] not in "\"'":
             raise ZsnluError(
-                f"{source}: the XML entity {name!r:.80} is nested or external, which is refused. Write its text in full."
+                f"{source}: the XML entity {name!r:.80} is nested or external, which is refused. Write out its text."
             )
         sizes[name] += len(value)
     if sizes and sum(sizes[use[1]] for use in _REFERENCE.finditer(text)) > FREE_EXPANSION + EXPANSION_FACTOR * len(

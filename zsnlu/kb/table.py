@@ -19,7 +19,7 @@ _LABEL, _ALT_LABEL = NamedNode(LABEL), NamedNode(ALT_LABEL)
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"\W", lambda match: quote(match[0]), text)
+    return re.sub(r"[^\w\u3001-\u30ff\uff01-\uff9f]", lambda match: quote(match[0]), text)
 
 
 class TableReader:
