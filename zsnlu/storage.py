@@ -17,7 +17,10 @@ MANIFEST = "manifest.json"
 def decode(data: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp932"], threshold=10).best()
+    # With next to nothing to score, the first encoding that fits wins. Scoring takes accented UTF-8 for cp932.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=10, cp_isolation=["utf_8", "utf_16", "cp932"], preemptive_behaviour=False
+    ).best()
     if match is None:
         raise ZsnluError(f"{source} is not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8.")
     return str(match)
