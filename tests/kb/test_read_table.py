@@ -127,6 +127,8 @@ def test_a_bare_reading_belongs_to_the_name_before_it(load):
         "市町村,2020,2021\n甲,1,2\n乙,3,4\n",
         ",住所,電話\n甲,北区,03-1\n乙,南区,03-2\n",
         "名称\n甲\n乙\n",
+        "名称\n甲,余り\n乙\n",
+        "一覧,総務課\n名称,住所,電話\n甲,北区,1\n乙,南区,2\n",
     ],
 )
 def test_the_name_column_is_found(load, table):
@@ -168,6 +170,19 @@ def test_rows_left_out_are_reported(load, caplog):
 )
 def test_two_header_rows(load, header):
     assert load(f"一覧\n{header}甲,2,1,新館\n") == [{"label": "甲", "料金 大人": "2", "料金 子供": "1", "備考": "新館"}]
+
+
+def test_groups_over_a_complete_header_keep_the_name_and_its_reading(load):
+    [row] = load("基本,,利用,\n施設名,ふりがな,料金,時間\n甲,こう,1,2\n")
+    assert (row["label"], row["alias"], row["利用 時間"]) == ("甲", "こう", "2")
+
+
+def test_a_first_row_that_ends_like_a_name_header_is_data(load):
+    assert [row["label"] for row in load("駅,電話,電話\n海老名,046-1,046-2\n")] == ["海老名"]
+
+
+def test_accented_utf8_is_not_taken_for_cp932(load):
+    assert load("name,a\nDuë Vâfä-Geçgérî,1\n")[0]["label"] == "Duë Vâfä-Geçgérî"
 
 
 def test_a_second_table_below_the_first(load):

@@ -36,6 +36,10 @@ def _is_name_header(cell: str) -> bool:
     return len(cell) < 2 * _LONGEST_GROUP and name_rank(cell) in (0, 1, 2) and not words.COUNTS.fullmatch(cell)
 
 
+def _names_columns(row: Row) -> bool:
+    return any(map(_is_name_header, row.filled)) and not any(map(words.is_data, row.filled))
+
+
 def _width(rows: list[Row]) -> int:
     return max((len(row.filled) for row in rows[:_SAMPLE] if len(set(row.filled)) > 1), default=1)
 
@@ -75,7 +79,7 @@ def _gathers(top: Row, below: Row) -> bool:
         not is_title
         and first < len(below.cells) - 1
         and len(names) < len(below.filled)
-        and any(map(_is_name_header, below.filled))
+        and _names_columns(below)
         and not any(map(_is_name_header, names))
     )
 
@@ -85,9 +89,11 @@ def _is_preamble(row: Row, below: Row, width: int) -> bool:
     if width == 1:
         return _is_stamped(row) or (not _is_name_header(row.filled[0]) and bool(words.TITLES.search(row.filled[0])))
     if count == 1:
-        return True
+        return name_rank(row.filled[0]) != 0 or _names_columns(below)
     if any(map(_is_name_header, row.filled)) and not _is_stamped(row):
         return False
+    if count < len(below.filled) and _names_columns(below):
+        return True
     if count <= max(2, width // 2) and _is_stamped(row):
         return count < width or below.after_gap or any(map(_is_name_header, below.filled))
     return 2 * count <= width and not any(map(words.VALUE.fullmatch, below.filled))

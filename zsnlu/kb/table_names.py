@@ -13,7 +13,6 @@ _LONGEST_USUAL_NAME = 60
 _SURE = 2  # headers that rank below this name their rows whatever the cells hold
 _OTHER_NAME, _UNKNOWN, _ATTRIBUTE = (len(words.NAMES) + step for step in range(3))
 _QUANTITY = re.compile(r"\D{0,2}\d[\d\W]*(?:\D{1,2}\d+)*\D{0,2}")
-_YEAR_OR_ORDINAL = re.compile(r"(?:19|20)\d\d|\d\d?")
 _ALIAS_SEPARATOR = re.compile(r"\s*[、;；／|\n]\s*")
 
 
@@ -59,7 +58,7 @@ def _rank(column: Column) -> int | None:
 
 def _check_header(table: Table) -> None:
     headers = [column.own_header for column in table.columns]
-    values = [header for header in headers if words.VALUE.fullmatch(header) and not _YEAR_OR_ORDINAL.fullmatch(header)]
+    values = list(filter(words.is_data, headers))
     if values and all(name_rank(header) is None for header in headers):
         raise ZsnluError(
             f"{table.source}, line {table.line}: {values[0]!r:.40} looks like data, not a header. "
@@ -92,11 +91,12 @@ def alias_columns(table: Table, name: Column) -> list[Column]:
     def subject(header: str) -> str:
         return words.ALIAS_PADDING.sub("", words.ALIASES.sub("", words.READINGS.sub("", key(header))))
 
+    subjects = {"", *map(subject, (name.header, name.own_header, name.header.removesuffix(name.own_header)))}
     found, owner = [], name
     for column in table.columns:
         if column is name or not _is_alias_header(column.header):
             owner = column
-        elif _is_text(column) and subject(column.header) in ("", subject(name.header), subject(name.own_header)):
+        elif _is_text(column) and subject(column.header) in subjects:
             # A bare reading beside another name or an address is that column's.
             has_own_reading = _is_text(owner) and _rank(owner) in (_OTHER_NAME, _ATTRIBUTE) and owner is not name
             if not (

@@ -18,7 +18,8 @@ TOTALS, COUNTS, NOTES, STAMPS, TITLES = (
 UNNAMED: str = _HEADERS["unnamed"]
 DITTOS, NO_ALIAS = frozenset(_CELLS["dittos"]), frozenset(_CELLS["no_alias"])
 # A number, date, time, telephone number or address on the web.
-VALUE = re.compile(r"[\W\d]*\d[\W\d]*|https?://\S+|[^\s@]+@[^\s@]+\.\w+")
+VALUE = re.compile(r"\W*\d[\W\d]*|https?://\S+|[^\s@]+@[^\s@.]+\.[\w.-]+")
+_YEAR_OR_ORDINAL = re.compile(r"(?:19|20)\d\d|\d\d?")
 
 
 def key(text: str) -> str:
@@ -28,3 +29,8 @@ def key(text: str) -> str:
 def name_rank(header: str) -> int | None:
     """How surely a header heads names; lower is surer."""
     return next((rank for rank, pattern in enumerate(NAMES) if pattern.fullmatch(key(header))), None)
+
+
+def is_data(cell: str) -> bool:
+    """Whether a cell is a value that would not head a column."""
+    return bool(VALUE.fullmatch(cell)) and not _YEAR_OR_ORDINAL.fullmatch(cell)
