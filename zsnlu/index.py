@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from zsnlu.kb.arrays import Arrays, Ragged
+from zsnlu.kb.arrays import Ragged
+from zsnlu.kb.cache import Compiled
 from zsnlu.kb.entries import EntryVectors, embed_entries
 from zsnlu.kb.graph import Graph
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.language import Language
 from zsnlu.ranker.profile import Wording, profile_predicates
-from zsnlu.text.normal import fold
+from zsnlu.text.normal import fold, normalize
 from zsnlu.text.question import Question, Range
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad
 
-Compiled = tuple[Arrays, dict[str, Any]]
 _LONGEST_PREDICATE, _MOST_NEIGHBOURS = 8, 48
 
 
@@ -43,7 +43,12 @@ class Index:
         self.predicate_keys = {key for wording in self.wordings for key in wording.keys}
         self._predicate_initials = {key[:1] for key in self.predicate_keys}
         self.class_keys = {fold(name) for names in self.class_names.values() for name in names}
-        self.chat_type = language.sentence_types.inventories.types.index("chat")
+        self.type_number = {name: n for n, name in enumerate(language.sentence_types.inventories.words["coarse"])}
+        self.predicates_labelled: dict[str, list[int]] = {}
+        for number, predicate in enumerate(self.graph.predicates):
+            self.predicates_labelled.setdefault(predicate.label, []).append(number)
+        self.expected_predicates = lru_cache(4096)(self._expected_predicates)
+        self.neighbours = lru_cache(4096)(self._neighbours)
         self.hops = lru_cache(4096)(self._hops)
 
     def identifier(self, role: str, entry: int) -> str:
@@ -66,14 +71,37 @@ class Index:
         terms = self.names.called(graph.text(value)[:LONGEST_VALUE]) if graph.is_literal(value) else [value]
         return [term for term in terms if graph.by_subject.size(term)]
 
-    def _hops(self, term: int) -> tuple[frozenset[int], frozenset[int]]:
-        """The predicates that lead from a term to another entity, either way, and those that such entities have."""
+    def equivalents(self, term: int) -> list[int]:
+        """The term, and those that stand for the same value: an entity and a literal that spells its name."""
         graph = self.graph
-        steps = [
-            (predicate, thing)
+        label = normalize(graph.label(term)[:LONGEST_VALUE])
+        literals = [
+            other
+            for other in self.names.called(label)
+            if (graph.is_literal(other) or graph.is_literal(term))
+            and (not label[0].isdigit() or normalize(graph.label(other)) == label)  # 1.5 and 15 fold alike
+        ]
+        return list(dict.fromkeys([term, *literals]))
+
+    def _expected_predicates(self, thing: int) -> frozenset[int]:
+        """Those that a thing has, or that others of its class have."""
+        graph = self.graph
+        return graph.predicates_of(thing).union(*(graph.class_predicates[kind] for kind in graph.types[thing].tolist()))
+
+    def _neighbours(self, term: int) -> list[tuple[int, bool, int]]:
+        """Some entities one step away, each as (predicate, whether the step is backwards, entity)."""
+        graph = self.graph
+        forwards = [
+            (predicate, False, thing)
             for _, predicate, value, _ in graph.facts[graph.by_subject[term][:_MOST_NEIGHBOURS]].tolist()
             for thing in self.things_behind(value)
+            if thing != term
         ]
-        steps += [(row[1], row[0]) for row in graph.facts[graph.by_value[term][:_MOST_NEIGHBOURS]].tolist()]
-        beyond = frozenset().union(*(graph.predicates_of(thing) for _, thing in steps))
-        return frozenset(predicate for predicate, _ in steps), beyond
+        incoming = (graph.facts[graph.by_value[end][:_MOST_NEIGHBOURS]].tolist() for end in self.equivalents(term))
+        return forwards + [(row[1], True, row[0]) for rows in incoming for row in rows if row[0] != term]
+
+    def _hops(self, term: int) -> tuple[frozenset[int], frozenset[int]]:
+        """The predicates that lead to a term's neighbours, and those that the neighbours have."""
+        steps = self.neighbours(term)
+        beyond = frozenset().union(*(self.graph.predicates_of(thing) for _, _, thing in steps))
+        return frozenset(predicate for predicate, _, _ in steps), beyond

@@ -50,6 +50,7 @@ class Model:
     tagger: Tagger
     things: Ranker
     predicates: Ranker
+    answer_weights: dict[str, float]
     sources: tuple[str, ...] = ()
     digest: str = ""  # of the folder that it was loaded from
 
@@ -59,6 +60,7 @@ class Model:
             "method": asdict(self.method),
             "things": _describe(self.things),
             "predicates": _describe(self.predicates),
+            "answers": self.answer_weights,
         }
         with writing_folder(out, KIND, FORMAT) as folder:
             self.language.save(folder)
@@ -76,6 +78,6 @@ class Model:
             pairs = np.load(folder / "type_pairs.npy") if "q-pair" in method.groups else None
             tagger = Tagger((folder / "tagger.crfsuite").read_bytes())
             rankers = _restore(notes["things"]), _restore(notes["predicates"], pairs)
-            return cls(Language.load(folder), method, tagger, *rankers, tuple(notes["sources"]), digest)
+            return cls(Language.load(folder), method, tagger, *rankers, notes["answers"], tuple(notes["sources"]), digest)
         except (ValueError, KeyError, TypeError, BadZipFile, FileNotFoundError) as error:
             raise ZsnluError(f"{folder} is not a whole model ({error}). Train it again.") from error

@@ -36,10 +36,10 @@ def rank(scene: Scene, model: Model) -> Reading:
     things = model.things.link(ThingSlates(scene).all(), scene.tagged("subj", "obj"), scene)
     slates = PredicateSlates(scene, things)
     predicates = model.predicates.link(slates.all(), slates.tagged, scene)
-    return Reading(scene, _merge(things, predicates), slates.sentence_types)
+    return Reading(scene, merge(things, predicates), slates.sentence_types)
 
 
-def _merge(things: list[Link], predicates: list[Link]) -> list[Link]:
+def merge(things: list[Link], predicates: list[Link]) -> list[Link]:
     """A span with an entry displaces one without."""
     links: list[Link] = []
     for link in sorted(things + predicates, key=lambda link: link.entry is None):

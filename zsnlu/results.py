@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from zsnlu.errors import ZsnluError
+
 Status = Literal["answered", "ambiguous", "unknown"]
 
 
@@ -75,3 +77,63 @@ class Mapping:
         for found in self.question_types:
             types.setdefault(found.inventory, []).append({"type": found.type, "confidence": found.confidence})
         return {"text": self.text, "spans": [span.to_dict() for span in self.spans], "question_types": types}
+
+
+@dataclass(frozen=True)
+class Triple:
+    subject: Entry
+    predicate: Entry
+    object: Entry
+
+    def to_dict(self) -> dict[str, Any]:
+        return {place: entry.to_dict() for place, entry in vars(self).items()}
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a follow-up may refer to. Pass an answer's context with the next question."""
+
+    question: str = ""  # to put again to another subject
+    subjects: tuple[str, ...] = ()
+    found: tuple[str, ...] = ()  # entities in the answer
+    choices: tuple[str, ...] = ()  # offered by a question back
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value if isinstance(value, str) else list(value) for name, value in vars(self).items()}
+
+    @classmethod
+    def from_dict(cls, fields: Any) -> "Context":
+        blank = cls().to_dict()
+        if not (
+            isinstance(fields, dict)
+            and all(name in blank and isinstance(value, type(blank[name])) for name, value in fields.items())
+            and all(isinstance(item, str) for value in fields.values() for item in value)
+        ):
+            raise ZsnluError("the context is not one that zsnlu gave. Pass the last answer's context unchanged.")
+        return cls(**{name: value if isinstance(value, str) else tuple(value) for name, value in fields.items()})  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Answer(Mapping):
+    status: Status
+    message: str
+    context: Context
+    answers: tuple[Entry, ...] = ()
+    confidence: float = 0.0
+    evidence: tuple[Triple, ...] = ()
+    sparql: str | None = None
+    reason: str | None = None  # why there is no answer
+    choices: tuple[Entry, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "status": self.status,
+            "answers": [entry.to_dict() for entry in self.answers],
+            "confidence": self.confidence,
+            "message": self.message,
+            "evidence": [triple.to_dict() for triple in self.evidence],
+            "sparql": self.sparql,
+            "reason": self.reason,
+            "choices": [entry.to_dict() for entry in self.choices],
+            "context": self.context.to_dict(),
+        }

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,10 +46,12 @@ def _sibling(path: Path) -> Path:
     return path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
 
 
-def write_atomically(path: Path, data: str | bytes) -> None:
+def write_atomically(path: Path, data: str | bytes | Iterable[bytes | memoryview]) -> None:
+    data = data.encode() if isinstance(data, str) else data
     draft = _sibling(path)
     try:
-        draft.write_bytes(data.encode() if isinstance(data, str) else data)
+        with draft.open("wb") as file:
+            file.writelines([data] if isinstance(data, bytes) else data)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -1,7 +1,9 @@
 """From triples to the arrays and notes that `Graph` and `NameIndex` read."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,12 @@ from zsnlu.errors import ZsnluError
 from zsnlu.kb import vocabulary as v
 from zsnlu.kb.arrays import Arrays, Ragged, pack_groups, pack_lists, pack_strings
 from zsnlu.kb.flatten import Route, flatten
-from zsnlu.kb.graph import Predicate
+from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.kb.names import Kind, index_names
 from zsnlu.kb.naming import find_names, standalone
-from zsnlu.kb.triples import BLANK, IRI, Triples, distinct_rows
+from zsnlu.kb.read import read_files
+from zsnlu.kb.triples import Triples, collect, distinct_rows
+from zsnlu.kb.vocabulary import BLANK, IRI
 
 _SCHEMA_TYPES = [v.RDF + "Property", v.OWL + "Ontology"] + [
     f"{v.OWL}{kind}Property" for kind in ("Object", "Datatype", "Annotation")
@@ -39,6 +43,7 @@ class _Compiler:
         self.parents = self._parents()
         self.classes = sorted({parent for parents in self.parents.values() for parent in parents})
         self.schema[self.classes] = True
+        self.inner_steps = {route.steps[:end] for route in self.flat.routes for end in range(len(route.steps))}
         self.declared_types = triples.pairs(v.QUESTION_TYPE).tolist()
 
     def _parents(self) -> dict[int, list[int]]:
@@ -78,7 +83,8 @@ class _Compiler:
         terms = [self.triples.iris.get(step, -1) for step in telling]
         declared = [self.triples.texts[name] for term, name in self.declared_types if term == terms[-1]]
         return Predicate(identifier, names[0], list(dict.fromkeys(names)), list(route.steps), route.role,
-                         terms[-1] in self.naming.names, declared, multilingual, has_blanks)  # fmt: skip
+                         terms[-1] in self.naming.names, declared, multilingual, has_blanks,
+                         route.steps in self.inner_steps)  # fmt: skip
 
     def facts(self) -> tuple[np.ndarray, list[Predicate], np.ndarray]:
         """The facts that can be asked about, their predicates, and which of those only hold aliases."""
@@ -171,6 +177,11 @@ def compile_triples(triples: Triples) -> tuple[Arrays, dict[str, Any]]:
         "summary": compiler.summary(facts),
     }
     return arrays, notes
+
+
+def read_kb(paths: Sequence[Path], name_column: str | None = None) -> Graph:
+    """The facts alone, for work that needs no model."""
+    return Graph(*compile_triples(collect(read_files(paths, name_column))))
 
 
 def _class_predicates(arrays: Arrays, classes: list[int]) -> list[tuple[int, list[int]]]:

@@ -9,7 +9,8 @@ import numpy as np
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb import vocabulary as v
-from zsnlu.kb.triples import BLANK, IRI, Triples
+from zsnlu.kb.triples import Triples
+from zsnlu.kb.vocabulary import BLANK, IRI
 
 MAX_DEPTH = 8
 MAX_GROWTH = 20  # facts for each triple; only blank nodes shared on a grand scale come near it

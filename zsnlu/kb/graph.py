@@ -1,5 +1,8 @@
 """The facts of a KB, for looking up in any direction. Terms, predicates and facts are numbers."""
 
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -7,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from zsnlu.kb.arrays import Arrays, Ragged
-from zsnlu.kb.vocabulary import BLANK, IRI, local_name
+from zsnlu.kb.vocabulary import BLANK, IRI, TYPE, local_name
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Predicate:
     declared_types: list[str]
     multilingual: bool  # its values in other languages were set aside
     has_blanks: bool  # its values like "-" were set aside
+    has_nodes: bool  # it also leads to blank nodes, whose contents are other predicates
 
 
 class Graph:
@@ -52,6 +56,23 @@ class Graph:
 
     def form(self, term: int) -> str:
         return self._forms[self._form_of[term]]
+
+    def find(self, identifier: str) -> int | None:
+        """The entity with this IRI or blank node label."""
+        blank = re.fullmatch(r"_:b(\d{1,9})", identifier)
+        form = BLANK if blank else IRI
+        number = self._forms.index(form)
+        first, end = bisect_left(self._form_of, number), bisect_right(self._form_of, number)
+        term = first + (int(blank[1]) if blank else bisect_left(range(first, end), identifier, key=self.text))
+        return term if term < end and self.text(term) == identifier else None
+
+    def step_label(self, iri: str) -> str:
+        term = self.find(iri)
+        return local_name(iri) if term is None or self.name(term) is None else self.label(term)
+
+    def typings(self, things: Sequence[int], kinds: Sequence[int]) -> list[tuple[int, str, int]]:
+        """The triples that put these things in these classes."""
+        return [(thing, TYPE, kind) for thing in things if kinds for kind in self.types[thing].tolist() if kind in kinds]
 
     def is_literal(self, term: int) -> bool:
         return self.form(term) not in (IRI, BLANK)
@@ -102,6 +123,11 @@ class Graph:
 
     def value(self, fact: int) -> int:
         return int(self.facts[fact, 2])
+
+    def sentences(self) -> list[str]:
+        """Each fact in words."""
+        rows = self.facts.tolist()
+        return [f"{self.label(s)} {self.predicates[p].label} {self.label(o)[:1000]}" for s, p, o, _ in rows]
 
     def triples(self, fact: int) -> list[tuple[int, str, int]]:
         """The file's own triples that make up a fact."""

@@ -35,11 +35,15 @@ class Key(NamedTuple):
     owners: tuple[tuple[int, int], ...]  # (term, Kind)
 
 
+def without_asides(normal: str) -> str:
+    return _ASIDE.sub("", normal)
+
+
 def _keys(name: str, kind: Kind) -> Iterator[tuple[str, Kind]]:
     if kind == Kind.VALUE and len(name) > LONGEST_VALUE:
         return
     normal = normalize(name)
-    key, bare = fold_normal(normal), _ASIDE.sub("", normal)
+    key, bare = fold_normal(normal), without_asides(normal)
     yield key, kind
     if bare != normal:
         yield fold_normal(bare), Kind.BARE

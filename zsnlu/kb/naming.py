@@ -7,7 +7,8 @@ import numpy as np
 
 from zsnlu.kb import vocabulary as v
 from zsnlu.kb.flatten import Flattened, Route
-from zsnlu.kb.triples import BLANK, IRI, Triples
+from zsnlu.kb.triples import Triples
+from zsnlu.kb.vocabulary import BLANK, IRI
 
 LONGEST_NAME = 300
 _WEAK = len(v.NAMES)

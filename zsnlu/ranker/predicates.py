@@ -54,8 +54,7 @@ class PredicateSlates:
         self.subjects = [link.entry for link in things if link.role == "subj" and link.entry is not None]
         objects = [link.entry for link in things if link.role == "obj" and link.entry is not None]
         self.owned = frozenset().union(*map(graph.predicates_of, self.subjects))
-        kinds = (kind for subject in self.subjects for kind in graph.types[subject].tolist())
-        self.of_class = frozenset().union(self.owned, *(graph.class_predicates[kind] for kind in kinds))
+        self.of_class = frozenset().union(*map(self.index.expected_predicates, self.subjects))
         self.incoming = frozenset().union(*map(graph.predicates_to, self.subjects))
         self.holding = frozenset().union(*map(graph.predicates_to, objects))
         hops = [self.index.hops(term) for term in self.subjects + objects]
@@ -117,7 +116,7 @@ class PredicateSlates:
             bool(self.tagged) and not any(overlaps(other, span) for other in self.tagged), not self.tagged,
             (end - start) / 8, all(word.noun for word in words[start:end]),
             start > 0 and words[start - 1].noun and not spaced(start) and not explained,
-            end < len(words) and words[end].noun and not spaced(end), bool(self.subjects), types[self.index.chat_type],
+            end < len(words) and words[end].noun and not spaced(end), bool(self.subjects), types[self.index.type_number["chat"]],
             start > 1 and words[start - 1].surface == "の" and not any(end == start - 1 for _, end in self.named),
         )  # fmt: skip
 

@@ -182,7 +182,7 @@ class ThingSlates:
                     *self._graph_features(term, role, others), shared[0] * (said == name), *shared,
                 ))  # fmt: skip
             features = np.array(rows, np.float32)
-            complete = features[:, _COMPLETE]
+            complete = features[:, COMPLETE]
             features[:, _ALONE] = complete / max(1.0, complete.sum())
             yield Slate(span, role, [candidate.term for candidate in fitting], with_maxima(features))
 
@@ -190,4 +190,4 @@ class ThingSlates:
         return [slate for span in self._spans() if self.question.key(*span) for slate in self._slates(span)]
 
 
-_COMPLETE, _ALONE = FEATURES.index("names: all words found"), FEATURES.index("names: alone")
+COMPLETE, _ALONE = FEATURES.index("names: all words found"), FEATURES.index("names: alone")

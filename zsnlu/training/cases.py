@@ -22,7 +22,8 @@ class Case:
     question: Question
     mentions: Mentions
     gold: dict[Range, tuple[str, str | None]]  # span -> role and entry id
-    fold: int = 0
+    answers: tuple[str, ...] | None
+    fold: int
 
     @property
     def roles(self) -> dict[Range, str]:
@@ -47,7 +48,7 @@ def lay_out(example: Example, index: Index, fold: int = 0) -> Case:
         start = max([start, *(taken for _, taken in gold)])  # two marks may share a token
         if mark.role in ROLES and start < end:
             gold[start, end] = mark.role, mark.entry
-    return Case(index, question, mentions, gold, fold)
+    return Case(index, question, mentions, gold, example.answers, fold)
 
 
 def make_cases(domains: Sequence[Domain], random: Random) -> list[Case]:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb.graph import Graph
-from zsnlu.kb.triples import IRI
-from zsnlu.kb.vocabulary import local_name
+from zsnlu.kb.vocabulary import IRI, local_name
 from zsnlu.storage import read_text
 from zsnlu.text.normal import normalize
 from zsnlu.text.question import check_question

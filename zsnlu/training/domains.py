@@ -5,6 +5,7 @@ from pathlib import Path
 
 from zsnlu.errors import ZsnluError
 from zsnlu.index import Index, compile_index
+from zsnlu.kb.graph import Graph
 from zsnlu.kb.read import is_kb_file, read_files
 from zsnlu.language import Language
 from zsnlu.paths import RESOURCES, SAMPLE_KBS, read_rows
@@ -57,9 +58,13 @@ def find_sources(given: str) -> list[Source]:
     raise ZsnluError(f"{given} is neither a folder nor a bundled domain. Choose from: {', '.join(bundled_names())}.")
 
 
-def load_domain(source: Source, language: Language, name_column: str | None = None) -> Domain:
-    index = Index(compile_index(read_files(source.kb_files, name_column), language), language)
-    examples = [example for path in source.corpus_files for example in read_corpus(path, index.graph)]
+def read_examples(source: Source, graph: Graph) -> list[Example]:
+    examples = [example for path in source.corpus_files for example in read_corpus(path, graph)]
     if not examples:
         raise ZsnluError(f"{source.corpus_files[0]} holds no question. Add some, one a line.")
-    return Domain(source.name, index, examples)
+    return examples
+
+
+def load_domain(source: Source, language: Language, name_column: str | None = None) -> Domain:
+    index = Index(compile_index(read_files(source.kb_files, name_column), language), language)
+    return Domain(source.name, index, read_examples(source, index.graph))

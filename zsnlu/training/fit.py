@@ -1,24 +1,31 @@
 """Train the cascade. Each stage learns from what the stage before it says of questions that it has not seen."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from random import Random
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from zsnlu.errors import ZsnluError
+from zsnlu.kb.compile import read_kb
 from zsnlu.method import Method
 from zsnlu.model import Model
+from zsnlu.pipeline import Reading, merge
 from zsnlu.ranker.link import Ranker
 from zsnlu.ranker.predicates import PredicateSlates
 from zsnlu.ranker.scene import Scene
 from zsnlu.ranker.things import ThingSlates
 from zsnlu.tagger.crf import Tagging
+from zsnlu.training.answers import fit_confidence
 from zsnlu.training.cases import FOLDS, Case, make_cases
-from zsnlu.training.domains import Domain
+from zsnlu.training.domains import Domain, Source, load_domain, read_examples
+from zsnlu.training.language import build_language
 from zsnlu.training.ranker import fit_ranker, judge
 from zsnlu.training.tagger import fit_tagger, tag
 from zsnlu.vectors.domain import DomainVectors
+from zsnlu.vectors.word2vec import read_word2vec
 
 T = TypeVar("T")
 LEAST_MARKS = 2
@@ -36,15 +43,22 @@ def unseen_taggings(cases: Sequence[Case], method: Method, seed: int) -> list[Ta
     return [tag(taggers[case.fold], case, method) for case in cases]
 
 
-def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) -> tuple[Ranker, Ranker]:
+def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) -> tuple[Ranker, Ranker, list[Reading]]:
+    """The rankers for things and for predicates, and each question as read by rankers that did not see it."""
     thing_slates = [ThingSlates(scene).all() for scene in progress(scenes, "ranking names")]
-    judged = [item for case, slates in zip(cases, thing_slates, strict=True) for item in judge(case, slates)]
-    things, unseen = fit_ranker(("subj", "obj"), judged, method)
-    judged = []
-    for case, scene, slates in zip(progress(cases, "ranking predicates"), scenes, thing_slates, strict=True):
-        links = unseen[case.fold].link(slates, scene.tagged("subj", "obj"), scene)
-        judged += judge(case, PredicateSlates(scene, links).all())
-    return things, fit_ranker(("pred",), judged, method)[0]
+    things, unseen = fit_ranker(("subj", "obj"), judge(cases, thing_slates), method)
+    named = [
+        unseen[case.fold].link(slates, scene.tagged("subj", "obj"), scene)
+        for case, scene, slates in zip(cases, scenes, thing_slates, strict=True)
+    ]
+    makers = [PredicateSlates(scene, links) for scene, links in zip(scenes, named, strict=True)]
+    predicate_slates = [maker.all() for maker in progress(makers, "ranking predicates")]
+    predicates, unseen = fit_ranker(("pred",), judge(cases, predicate_slates), method)
+    readings = [
+        Reading(maker.scene, merge(links, unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sentence_types)
+        for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True)
+    ]
+    return things, predicates, readings
 
 
 def fit(domains: Sequence[Domain], method: Method, seed: int = 0, vectors: DomainVectors | None = None) -> Model:
@@ -58,5 +72,23 @@ def fit(domains: Sequence[Domain], method: Method, seed: int = 0, vectors: Domai
         Scene(case.question, case.mentions, tagging, case.index, method, vectors)
         for case, tagging in zip(cases, unseen_taggings(cases, method, seed), strict=True)
     ]
-    rankers = fit_rankers(cases, scenes, method)
-    return Model(language, method, fit_tagger(cases, method, seed), *rankers, tuple(d.name for d in domains))
+    things, predicates, readings = fit_rankers(cases, scenes, method)
+    tagger, sources = fit_tagger(cases, method, seed), tuple(domain.name for domain in domains)
+    return Model(language, method, tagger, things, predicates, fit_confidence(cases, readings), sources)
+
+
+def train(
+    sources: Sequence[Source],
+    method: Method,
+    seed: int = 0,
+    word_vectors: Path | None = None,
+    domain_vectors: str | None = None,
+    name_column: str | None = None,
+) -> Model:
+    for source in sources:  # report bad lines before any long work
+        read_examples(source, read_kb(source.kb_files, name_column))
+    with threadpool_limits(1):  # sums then come in one order, whatever the number of cores
+        language = build_language(method.tuned, word_vectors and read_word2vec(word_vectors), seed)
+        vectors = DomainVectors.load(language.encoder.table, domain_vectors)
+        domains = [load_domain(source, language, name_column) for source in progress(sources, "reading domains")]
+        return fit(domains, method, seed, vectors)

@@ -27,8 +27,9 @@ class Judged:
     right: list[bool]
 
 
-def judge(case: Case, slates: Sequence[Slate]) -> list[Judged]:
-    return [Judged(case, slate, right) for slate in slates if (right := case.verdicts(slate)) is not None]
+def judge(cases: Sequence[Case], slates: Sequence[Sequence[Slate]]) -> list[Judged]:
+    pairs = ((case, slate) for case, found in zip(cases, slates, strict=True) for slate in found)
+    return [Judged(case, slate, right) for case, slate in pairs if (right := case.verdicts(slate)) is not None]
 
 
 def _pair_features(slate: Slate) -> csr_array:

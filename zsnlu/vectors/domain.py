@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +20,14 @@ class DomainVectors:
         self._zero = np.zeros(general.dimensions, np.float32)
         self._plain = lru_cache(8192)(lambda word: plain_vector(general, word))
         self.text = lru_cache(4096)(lambda text: self.words(words_of(text)))
+
+    @classmethod
+    def load(cls, general: WordTable, path: str | PathLike[str] | None) -> "DomainVectors":
+        if path is None:
+            return cls(general)
+        from zsnlu.vectors.word2vec import read_word2vec
+
+        return cls(general, read_word2vec(Path(path)))
 
     def words(self, words: Sequence[Word]) -> Pair:
         table = self._domain

@@ -1,0 +1,96 @@
+"""The Python interface."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from zsnlu.answer.confidence import DEFAULT_THRESHOLD
+from zsnlu.answer.dialogue import Responder
+from zsnlu.answer.values import Meanings
+from zsnlu.errors import UsageError
+from zsnlu.index import Index, compile_index
+from zsnlu.kb.cache import Compiled, cached
+from zsnlu.mapping import to_mapping
+from zsnlu.model import Model
+from zsnlu.paths import DEFAULT_MODEL, SAMPLE_KBS
+from zsnlu.pipeline import Reading, understand
+from zsnlu.results import Answer, Context, Mapping
+from zsnlu.vectors.domain import DomainVectors
+
+if TYPE_CHECKING:
+    import rdflib
+
+StrPath = str | os.PathLike[str]
+
+
+class NLU:
+    """A model pointed at a KB. It keeps no state between questions, and threads may share it."""
+
+    def __init__(
+        self, model: Model, index: Index, domain: DomainVectors | None = None, threshold: float = DEFAULT_THRESHOLD
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise UsageError(f"the threshold is {threshold}. Give a probability between 0 and 1.")
+        self.model, self.index = model, index
+        self._domain = domain or DomainVectors(model.language.encoder.table)
+        self._responder = Responder(Meanings(index), self._read, model.answer_weights, threshold)
+
+    def _read(self, text: str) -> Reading:
+        return understand(text, self.model, self.index, self._domain)
+
+    def map(self, text: str, *, explain: bool = False) -> Mapping:
+        """Which words stand for which entries of the KB."""
+        return to_mapping(self._read(text), self.model if explain else None)
+
+    def ask(self, text: str, context: Context | dict[str, Any] | None = None, *, explain: bool = False) -> Answer:
+        """The answer with its evidence. For a follow-up, pass the last answer's `context`."""
+        if context is not None and not isinstance(context, Context):
+            context = Context.from_dict(context)
+        reading = self._read(text)
+        return self._responder.respond(reading, to_mapping(reading, self.model if explain else None), context)
+
+
+def find_kb(given: StrPath) -> Path:
+    """The file, or the bundled sample of that bare name when there is no such file."""
+    path = Path(given)
+    sample = SAMPLE_KBS / (path.name if path.suffix else f"{path.name}.ttl")
+    if path.exists() or os.fspath(given) != path.name or not sample.is_file():
+        return path
+    logging.getLogger("zsnlu").warning("zsnlu: there is no %s here, so the bundled sample is used", path)
+    return sample
+
+
+def _compile(kb: "StrPath | Sequence[StrPath] | rdflib.Graph", model: Model, name_column: str | None) -> Compiled:
+    if not isinstance(kb, str | os.PathLike | Sequence):
+        from zsnlu.kb.read import read_graph
+
+        return compile_index(read_graph(kb), model.language)
+    paths = [find_kb(given) for given in ([kb] if isinstance(kb, str | os.PathLike) else kb)]
+
+    def build() -> Compiled:
+        from zsnlu.kb.read import read_files  # a cached KB needs no reader
+
+        return compile_index(read_files(paths, name_column), model.language)
+
+    return cached(paths, [model.digest, name_column], build) if model.digest else build()
+
+
+def load(
+    kb: "StrPath | Sequence[StrPath] | rdflib.Graph",
+    *more: StrPath,
+    model: StrPath | Model | None = None,
+    name_column: str | None = None,
+    domain_vectors: StrPath | None = None,
+    threshold: float = DEFAULT_THRESHOLD,
+) -> NLU:
+    """Open a KB: one or more RDF or table files, or an `rdflib.Graph`. `model` is a folder that `train` wrote."""
+    if more:
+        if not isinstance(kb, str | os.PathLike):
+            raise UsageError("give the KB as one list, as separate paths, or as one graph, but not mixed.")
+        kb = [kb, *more]
+    if not isinstance(model, Model):
+        model = Model.load(DEFAULT_MODEL if model is None else Path(model))
+    domain = DomainVectors.load(model.language.encoder.table, domain_vectors)
+    return NLU(model, Index(_compile(kb, model, name_column), model.language), domain, threshold)

@@ -1,0 +1,61 @@
+"""`zsnlu kb inspect` and `zsnlu kb export`."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from zsnlu.api import find_kb, load
+from zsnlu.cli.batch import show, show_json
+from zsnlu.cli.options import Commands, add_command, add_model, add_name_column
+from zsnlu.cli.views import cell, table
+from zsnlu.errors import ZsnluError
+from zsnlu.inspection import inspect
+from zsnlu.storage import write_atomically
+
+
+def register(commands: Commands) -> None:
+    kb = commands.add_parser("kb", help="look into a KB, or export it").add_subparsers(required=True, metavar="ACTION")
+    inspecting = add_command(kb, "inspect", "show what zsnlu sees in a KB, and how to improve it", _inspect)
+    inspecting.add_argument("--json", action="store_true", help="print one JSON object")
+    add_model(inspecting)
+    exporting = add_command(kb, "export", "write a table, or any KB, as Turtle", _export)
+    exporting.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: stdout)")
+    for parser in (inspecting, exporting):
+        parser.add_argument("files", nargs="+", metavar="FILE", help="RDF or tables; together they form one KB")
+        add_name_column(parser)
+
+
+def _render(report: dict[str, Any]) -> str:
+    counts = [f"{report[name]:,} {name}" for name in ("triples", "facts", "entities", "aliases")]
+    predicates = [
+        [cell(p["label"]), f"{p['facts']:,}", *p["types"].values(), " | ".join(cell(text, 20) for text in p["samples"])]
+        for p in report["predicates"]
+    ]
+    sections = {
+        "Names come from": [[cell(source, 200), f"{count:,}"] for source, count in report["name_sources"].items()],
+        "Classes": [[cell(kind["label"]), f"{kind['members']:,}"] for kind in report["classes"]],
+        f"{len(predicates)} predicates": [["label", "facts", "coarse", "ene1", "ene2", "sample values"], *predicates],
+        f"{report['unnamed']} without a name, such as": [[cell(iri, 200)] for iri in report["unnamed_examples"]],
+        "To improve it": [[cell(text, 400)] for text in report["advice"]],
+    }
+    blocks = ["\n".join([f"{title}:", *table(rows)]) for title, rows in sections.items() if rows]
+    return "\n\n".join([", ".join(counts), *blocks])
+
+
+def _inspect(args: Namespace) -> int:
+    report = inspect(load(args.files, model=args.model, name_column=args.name_column).index)
+    show_json(report) if args.json else show(_render(report))
+    return 0
+
+
+def _export(args: Namespace) -> int:
+    from zsnlu.kb.read import to_turtle
+
+    if args.out and args.out.exists():
+        raise ZsnluError(f"{args.out} exists and is left as it is. Choose another name, or remove it first.")
+    turtle = to_turtle([find_kb(given) for given in args.files], args.name_column)
+    if args.out:
+        write_atomically(args.out, turtle)
+    else:
+        show(turtle.decode().replace("\t", "    ").rstrip("\n"))  # tabs in literals are already escaped
+    return 0

@@ -1,0 +1,47 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from collections.abc import Callable
+
+from zsnlu.answer.confidence import DEFAULT_THRESHOLD
+from zsnlu.api import NLU, load
+
+Commands = _SubParsersAction
+
+
+def add_command(commands: Commands, name: str, summary: str, run: Callable[[Namespace], int]) -> ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_name_column(parser: ArgumentParser) -> None:
+    parser.add_argument("--name-column", metavar="HEADER", help="the column that names a table's rows")
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="DIR", help="a folder that `train` wrote (default: the bundled model)")
+
+
+def add_domain_vectors(parser: ArgumentParser) -> None:
+    parser.add_argument("--domain-vectors", metavar="FILE", help="a file that `vectors` wrote")
+
+
+def add_nlu_options(parser: ArgumentParser, answers: bool = True) -> None:
+    parser.add_argument("--kb", action="append", required=True, metavar="FILE", help="RDF or a table; repeat for more")
+    add_name_column(parser)
+    add_model(parser)
+    add_domain_vectors(parser)
+    parser.set_defaults(threshold=DEFAULT_THRESHOLD)
+    if answers:
+        parser.add_argument("--threshold", type=float, metavar="P", help="least confidence to answer (%(default)s)")
+
+
+def load_nlu(args: Namespace) -> NLU:
+    return load(
+        args.kb,
+        model=args.model,
+        name_column=args.name_column,
+        domain_vectors=args.domain_vectors,
+        threshold=args.threshold,
+    )

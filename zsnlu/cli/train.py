@@ -1,0 +1,58 @@
+"""`zsnlu train` and `zsnlu vectors`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from zsnlu.api import find_kb
+from zsnlu.cli.batch import show, warn
+from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_name_column
+from zsnlu.errors import UsageError
+from zsnlu.method import PRESETS
+from zsnlu.model import KIND
+from zsnlu.storage import check_replaceable, read_text
+
+
+def register(commands: Commands) -> None:
+    train = add_command(commands, "train", "train a model on annotated domains, for use on any KB", _train)
+    train.add_argument("--src", action="extend", nargs="+", required=True, metavar="DOMAIN",
+                       help="a bundled domain, `all` of them, or a folder of KB files and *.txt questions")  # fmt: skip
+    train.add_argument("--out", type=Path, metavar="DIR", help="default: models/<source names>")
+    train.add_argument("--method", choices=PRESETS, default="default", help="`paper` is the paper's own method")
+    train.add_argument("--word-vectors", type=Path, metavar="FILE", help="word2vec file to replace the bundled table")
+    add_domain_vectors(train)
+
+    vectors = add_command(commands, "vectors", "train a domain's word2vec on a KB's text and a corpus", _vectors)
+    vectors.add_argument("--kb", action="append", default=[], metavar="FILE", help="RDF or a table; repeat for more")
+    vectors.add_argument("--corpus", action="append", default=[], type=Path, metavar="FILE", help="plain text")
+    vectors.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new file, in word2vec text format")
+    for parser in (train, vectors):
+        add_name_column(parser)
+        parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result")
+
+
+def _train(args: Namespace) -> int:
+    from zsnlu.training.domains import find_sources
+    from zsnlu.training.fit import train
+
+    sources = [source for given in dict.fromkeys(args.src) for source in find_sources(given)]
+    out = args.out or Path("models") / "+".join(Path(given).resolve().name for given in args.src)
+    check_replaceable(out, KIND)
+    warn(f"training on {', '.join(source.name for source in sources)}")
+    method = PRESETS[args.method]
+    train(sources, method, args.seed, args.word_vectors, args.domain_vectors, args.name_column).save(out)
+    show(f"Wrote {out}. Use it with --model {out}")
+    return 0
+
+
+def _vectors(args: Namespace) -> int:
+    from zsnlu.kb.compile import read_kb
+    from zsnlu.vectors.word2vec import check_is_replaceable, train_word2vec
+
+    if not args.kb and not args.corpus:
+        raise UsageError("nothing to train on. Give --kb, --corpus or both.")
+    check_is_replaceable(args.out)
+    texts = [line for path in args.corpus for line in read_text(path).splitlines()]
+    if args.kb:
+        texts += read_kb([find_kb(given) for given in args.kb], args.name_column).sentences()
+    show(f"Wrote {train_word2vec(texts, args.out, seed=args.seed)} words. Use them with --domain-vectors {args.out}")
+    return 0

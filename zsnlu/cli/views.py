@@ -1,0 +1,76 @@
+"""Results as text for people."""
+
+from collections.abc import Sequence
+from unicodedata import category, east_asian_width
+
+from zsnlu.cli.batch import printable
+from zsnlu.results import Answer, Mapping, Span
+
+_MARKS = {"subj": "^", "pred": "~", "obj": "="}
+_SHOWN_TRIPLES = 10
+
+
+def width(text: str) -> int:
+    """In terminal cells."""
+    return sum(0 if category(c) in ("Mn", "Cf") else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _one_line(text: str) -> str:
+    return printable(text.replace("\n", " ").replace("\r", " ").replace("\t", " "))
+
+
+def cell(text: str, longest: int = 60) -> str:
+    return _one_line(text if len(text) <= longest else text[:longest] + "…")
+
+
+def table(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    padded = ([text + " " * (size - width(text)) for text, size in zip(row, widths, strict=True)] for row in rows)
+    return [(indent + "  ".join(row)).rstrip() for row in padded]
+
+
+def _underline(mapping: Mapping) -> str:
+    line = ""
+    for span in mapping.spans:
+        line = line.ljust(width(_one_line(mapping.text[: span.start]))) + _MARKS[span.role] * width(_one_line(span.text))
+    return line
+
+
+def _explanation(span: Span) -> list[str]:
+    if not span.explanation:
+        return []
+    terms = [dict(candidate.contributions) for candidate in span.explanation]
+    best, other = terms[0], terms[1] if terms[1:] else {}
+    names = sorted(best | other, key=lambda name: -abs(best.get(name, 0) - other.get(name, 0)))
+    rows = [[f"why, for {cell(span.text)}", *(cell(candidate.entry.label) for candidate in span.explanation)]]
+    rows += [[name, *(f"{found.get(name, 0):+.2f}" for found in terms)] for name in names]
+    return ["", *table([*rows, ["score", *(f"{candidate.score:+.2f}" for candidate in span.explanation)]])]
+
+
+def render_mapping(mapping: Mapping) -> str:
+    rows = [
+        [
+            span.role,
+            cell(span.text),
+            f"-> {cell(span.entry.label) if span.entry else '(no entry in this KB)'}",
+            f"{span.confidence:.2f}",
+            ", ".join(f"{cell(other.label)} {other.confidence:.2f}" for other in span.alternatives),
+        ]
+        for span in mapping.spans
+    ]
+    lines = [_underline(mapping), *table(rows)] if rows else ["  (no words stand for an entry)"]
+    return "\n".join([_one_line(mapping.text), *lines, *(line for span in mapping.spans for line in _explanation(span))])
+
+
+def render_answer(answer: Answer) -> str:
+    lines = [answer.message]
+    if answer.status == "answered":
+        rows = [[cell(entry.label) for entry in vars(triple).values()] for triple in answer.evidence]
+        lines += [f"  answered, confidence {answer.confidence:.2f}; evidence:", *table(rows[:_SHOWN_TRIPLES], "    ")]
+        lines += [f"    and {len(rows) - _SHOWN_TRIPLES} more (see --json)"] if rows[_SHOWN_TRIPLES:] else []
+    else:
+        lines.append(f"  {answer.status}")
+        lines += table([[f"{n}.", cell(c.label), cell(c.id, 100)] for n, c in enumerate(answer.choices, 1)], "    ")
+    if any(span.explanation is not None for span in answer.spans):
+        lines += ["", render_mapping(answer), *(["", answer.sparql] if answer.sparql else [])]
+    return "\n".join(lines)
