@@ -37,25 +37,41 @@ def gold_of(example: Example, graph: Graph) -> Gold:
     return Gold(example.text, example.kind, hard, entries, optional, answers)
 
 
-def _from_record(record: Any) -> Gold:
+def from_record(record: Any) -> Gold:
+    """A field that is null counts as absent."""
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise ValueError('expected an object with a "text"')
+    record = {field: value for field, value in record.items() if value is not None}
     for field in (*ROLES, "optional", "answers"):
         if not isinstance(names := record.get(field, []), list) or not all(isinstance(name, str) for name in names):
             raise ValueError(f'"{field}" must be a list of strings')
+    if record.get("hard", False) not in (True, False):
+        raise ValueError('"hard" must be true or false, without quotes')
     entries = {role: record[role] for role in ROLES if role in record}
+    if not entries and "answers" not in record:
+        raise ValueError(f"nothing to score, as it has none of {', '.join(ROLES)} and answers")
     kind, hard = str(record.get("kind", "")), bool(record.get("hard"))
     return Gold(record["text"], kind, hard, entries, record.get("optional", []), record.get("answers"))
 
 
+def to_record(gold: Gold) -> dict[str, Any]:
+    return {field: value for field, value in vars(gold).items() if field != "entries"} | gold.entries
+
+
+def unknown_predicates(questions: list[Gold], graph: Graph) -> list[str]:
+    """No model can find these, so they point at a typing error or at the wrong KB."""
+    known = {name.strip() for predicate in graph.predicates for name in (predicate.id, predicate.label)}
+    return sorted({name.strip() for gold in questions for name in gold.entries.get("pred", [])} - known)
+
+
 def read_gold(path: Path, graph: Graph) -> list[Gold]:
-    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+    if path.suffix.lower() not in (".jsonl", ".ndjson", ".json"):
         found = [gold_of(example, graph) for example in read_corpus(path, graph)]
     else:
         found = []
         for number, line in numbered_lines(path):
             try:
-                found.append(_from_record(json.loads(line)))
+                found.append(from_record(json.loads(line)))
             except (ValueError, RecursionError) as error:
                 raise ZsnluError(f"{path}:{number}: {error}. Write one JSON object a line.") from error
     if not found:
