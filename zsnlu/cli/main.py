@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from zsnlu.cli import evaluate, joint, kb, questions, train
+from zsnlu.cli import evaluate, joint, kb, questions, serve, train
 from zsnlu.cli.batch import warn
 from zsnlu.errors import UsageError, ZsnluError
 from zsnlu.version import __version__
@@ -16,7 +16,7 @@ def _parser() -> ArgumentParser:
     parser = ArgumentParser(prog="zsnlu", description="Understand Japanese questions on any knowledge base or table.")
     parser.add_argument("--version", action="version", version=f"zsnlu {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (questions, kb, train, evaluate, joint):
+    for module in (questions, kb, train, evaluate, joint, serve):
         module.register(commands)
     return parser
 

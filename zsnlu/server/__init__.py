@@ -1,1 +1,1 @@
-"""The HTTP API and its page."""
+"""`zsnlu serve`: the HTTP API, and the page to try a KB on."""
