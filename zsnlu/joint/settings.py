@@ -39,10 +39,12 @@ class Settings:
     def __post_init__(self) -> None:
         for name in ("units", "epochs", "batch_size", "learning_rate"):
             self._require(name, 0 < getattr(self, name) < math.inf, "above 0")
-        for name in ("constraint_weight", "one_hot_weight", "unlabelled_per_epoch", "seed"):
+        for name in ("constraint_weight", "one_hot_weight", "unlabelled_per_epoch"):
             self._require(name, 0 <= getattr(self, name) < math.inf, "of 0 or more")
-        for name in ("dropout", "word_dropout", "swap_rate"):
+        for name in ("word_dropout", "swap_rate"):
             self._require(name, 0 <= getattr(self, name) <= 1, "from 0 to 1")
+        self._require("dropout", 0 <= self.dropout < 1, "from 0 to below 1")
+        self._require("seed", 0 <= self.seed < 2**63, "from 0 to 2**63 - 1")
         known = self.architecture in ("bilstm", "encoder-decoder")
         self._require("architecture", known, "out of bilstm and encoder-decoder")
 
@@ -62,7 +64,7 @@ class Settings:
             epochs=30,
             min_labelled_per_epoch=0,
             unlabelled_per_epoch=1_000_000,
-            learning_rate=2e-3,
+            learning_rate=3e-3,
             anneal=False,
         )
 

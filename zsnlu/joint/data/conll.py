@@ -19,7 +19,7 @@ Line = tuple[int, str]
 
 
 def read_conll(path: Path) -> list[Example]:
-    lines = enumerate(map(str.strip, read_text(path).split("\n")), 1)
+    lines = enumerate(map(str.strip, read_text(path).splitlines()), 1)
     blocks = (list(block) for filled, block in groupby(lines, lambda x: bool(x[1])) if filled)
     return [_example(path, b) for b in blocks if not all(_is_comment(line) for _, line in b)]
 

@@ -15,7 +15,7 @@ from zsnlu.joint.data.yaml_nodes import YamlFile
 log = logging.getLogger(__name__)
 
 MARKUP = re.compile(r"\[(?P<value>[^\[\]]*)\](?:\((?P<short>[^()]*)\)|(?P<json>\{[^{}]*\}|\[\s*\{[^\[\]]*\]))")
-BROKEN_MARKUP = re.compile(r"[\]］]\s*\{|[\]］][(（]|\]\s+\([\w.-]+\)", re.ASCII)
+BROKEN_MARKUP = re.compile(r"[\]］]\s*\{|[\]］][(（]|\]\s+\([\w.-]+\)|\[[^\]]*\([\w.-]+\)[^\]]*$", re.ASCII)
 MARKUP_FORMS = '[text](slot) or [text]{"entity": "slot"}'
 
 
@@ -83,5 +83,5 @@ def _slot_name(match: re.Match[str], origin: str, unused: set[str]) -> str:
         fields = fields[0]
     if not isinstance(fields, dict) or not isinstance(fields.get("entity"), str):
         raise ZsnluError(f"{origin}: cannot read `{match[0]}`. Write {MARKUP_FORMS}.")
-    unused.update({"value": "synonym"}.get(key, key) for key in fields.keys() - {"entity", "role"})
+    unused.update("synonym" if key == "value" else key for key in fields.keys() - {"entity", "role"})
     return f"{fields['entity']}#{fields['role']}" if fields.get("role") else fields["entity"]

@@ -38,7 +38,7 @@ def read_test(path: Path) -> list[Example]:
 def read_unlabelled(path: Path) -> list[str]:
     """One utterance a line. A stray line in a long log is reported and does not stop the work."""
     texts = []
-    for number, line in enumerate(map(str.strip, read_text(path).split("\n")), 1):
+    for number, line in enumerate(map(str.strip, read_text(path).splitlines()), 1):
         if not (problem := text_problem(line)):
             texts.append(line)
         elif line:

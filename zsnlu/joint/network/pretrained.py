@@ -20,7 +20,7 @@ class Pretrained(nn.Module):
 
     def __init__(self, encoder: Any, tokenizer: Any) -> None:
         super().__init__()
-        self.encoder, self.tokenizer = encoder, tokenizer
+        self.encoder, self.tokenizer = encoder.float(), tokenizer
         self.utterance_width = self.word_width = encoder.config.hidden_size
         tokenizer.no_padding()
         tokenizer.enable_truncation(WINDOW)
@@ -35,9 +35,7 @@ class Pretrained(nn.Module):
             raise ZsnluError(f"the encoder folder {name} does not exist. Check the path.")
         try:
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            encoder = AutoModel.from_pretrained(
-                name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
-            )
+            encoder = AutoModel.from_pretrained(name, trust_remote_code=False, use_safetensors=True)
             return cls(encoder, tokenizer.backend_tokenizer)
         except (OSError, ValueError, ImportError, AttributeError) as error:
             raise ZsnluError(
