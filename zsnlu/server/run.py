@@ -63,11 +63,11 @@ def _announce_once_listening(host: str, port: int) -> None:
 
 
 def serve(settings: Settings) -> None:
-    os.environ.update(_ONE_THREAD)
     kb = [str(find_kb(given).absolute()) for given in settings.kb]
     settings = replace(settings, kb=kb, port=_free_port(settings.host, settings.port))
     if not settings.token and not is_loopback(settings.host):
         warn(f"anyone who can reach {settings.host} can read the KB. Set {TOKEN_VARIABLE} to require a token.")
+    os.environ.update(_ONE_THREAD)
     # With workers too: bad input is reported once, and they find the index compiled.
     app: FastAPI | str = _prepare(settings)
     options: dict[str, Any] = {}

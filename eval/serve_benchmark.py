@@ -1,0 +1,164 @@
+"""Measure `zsnlu serve` on loopback: `python -m eval.serve_benchmark` writes eval/results/serve.md."""
+
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from itertools import count, islice
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import psutil
+
+import zsnlu
+from zsnlu.storage import write_atomically
+
+KB = "sightseeing.ttl"
+WORKERS, CLIENTS, CHECKPOINTS, WARM_UP, START_SECONDS = (1, 2), (1, 16), 10, 320, 120
+TEMPLATES = ("{}の{}は?", "{}の{}を教えて", "{}って{}はどうなってる?", "{}の{}が知りたいです")
+KATAKANA = [chr(code) for code in range(ord("ア"), ord("ン") + 1)]
+SERVE = [sys.executable, "-c", "from zsnlu.cli.main import main; raise SystemExit(main())", "serve"]
+
+
+def distinct_questions() -> Iterator[str]:
+    """Each asks for a fact and holds a new made-up word, which a cache without a bound would keep."""
+    graph, random = zsnlu.load(KB).index.graph, Random(0)
+    facts = graph.facts.tolist()
+    for number in count():
+        subject, predicate, *_ = random.choice(facts)
+        word = "".join(KATAKANA[number // len(KATAKANA) ** place % len(KATAKANA)] for place in range(4))
+        yield f"{word}です。" + random.choice(TEMPLATES).format(graph.label(subject), graph.predicates[predicate].label)
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    workers: list[psutil.Process]
+
+    def ask_all(self, questions: Sequence[str], clients: int, deadline: float) -> list[float]:
+        """Each request's seconds. A client keeps its connection, and sends again once it has a reply."""
+
+        def client(number: int) -> list[float]:
+            latencies = []
+            with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+                for text in questions[number::clients]:
+                    if (start := time.monotonic()) > deadline:
+                        break
+                    connection.request("POST", "/ask", json.dumps({"text": text}).encode())
+                    response = connection.getresponse()
+                    body = response.read()
+                    if response.status != 200:
+                        raise SystemExit(f"{text} got the status {response.status}: {body.decode()}")
+                    latencies.append(time.monotonic() - start)
+            return latencies
+
+        with ThreadPoolExecutor(clients) as pool:
+            return [latency for latencies in pool.map(client, range(clients)) for latency in latencies]
+
+    def mebibytes(self, kind: str) -> str:
+        return f"{sum(getattr(worker.memory_full_info(), kind) for worker in self.workers) / 2**20:.1f}"
+
+
+def _holding_index(parent: psutil.Process) -> list[psutil.Process]:
+    """Its workers that have mapped the index, or the process itself when it has none."""
+    candidates = parent.children() or [parent]
+    return [process for process in candidates if any(m.path.endswith(".index") for m in process.memory_maps())]
+
+
+@contextmanager
+def serving(workers: int) -> Iterator[Server]:
+    environment = {name: value for name, value in os.environ.items() if name != "ZSNLU_TOKEN"}
+    command = [*SERVE, "--kb", KB, "--host", "127.0.0.1", "--port", "0", "--workers", str(workers)]
+    with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as stderr:
+        process = subprocess.Popen(command, stderr=stderr, env=environment | {"ZSNLU_CACHE": folder})
+        try:
+            deadline = time.monotonic() + START_SECONDS
+            while process.poll() is None and time.monotonic() < deadline:
+                port = re.search(rb"serving on http://127.0.0.1:(\d+)/", log.read_bytes())
+                if port and len(ready := _holding_index(psutil.Process(process.pid))) == workers:
+                    yield Server(int(port[1]), ready)
+                    return
+                time.sleep(0.2)
+            raise SystemExit(f"the server did not start:\n{log.read_text(encoding='utf-8')}")
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def speed_rows(args: Namespace) -> Iterator[list[object]]:
+    for workers in WORKERS:
+        questions = distinct_questions()
+        with serving(workers) as server:
+            server.ask_all(list(islice(questions, WARM_UP)), max(CLIENTS), time.monotonic() + args.seconds)
+            for clients in CLIENTS:
+                batch, start = list(islice(questions, args.requests)), time.monotonic()
+                latencies = server.ask_all(batch, clients, start + args.seconds)
+                rate = len(latencies) / (time.monotonic() - start)
+                quantiles = [f"{1000 * seconds:.1f}" for seconds in np.percentile(latencies, [50, 99])]
+                yield [workers, clients, f"{len(latencies):,}", f"{rate:.0f}", *quantiles, server.mebibytes("pss")]
+
+
+def memory_rows(args: Namespace) -> Iterator[list[object]]:
+    questions, asked = distinct_questions(), 0
+    with serving(1) as server:
+        deadline = time.monotonic() + 60 * args.minutes
+        yield [0, server.mebibytes("rss"), server.mebibytes("uss")]
+        for checkpoint in range(1, CHECKPOINTS + 1):
+            batch = list(islice(questions, args.questions * checkpoint // CHECKPOINTS - asked))
+            asked += len(server.ask_all(batch, 4, deadline))
+            yield [f"{asked:,}", server.mebibytes("rss"), server.mebibytes("uss")]
+            if time.monotonic() > deadline:
+                return
+
+
+def table(headers: list[str], rows: Iterator[list[object]]) -> str:
+    lines = [f"| {' | '.join(headers)} |", "|--:" * len(headers) + "|"]
+    for row in rows:
+        lines.append(f"| {' | '.join(map(str, row))} |")
+        print(lines[-1], file=sys.stderr)
+    return "\n".join(lines)
+
+
+def hardware() -> str:
+    name = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
+    cores = len(os.sched_getaffinity(0))
+    return f"{name[1] if name else platform.machine()}, {cores} cores, Python {platform.python_version()}"
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__, epilog="It needs Linux, for the memory figures.")
+    parser.add_argument("--requests", type=int, default=5000, help="in each speed run (%(default)s)")
+    parser.add_argument("--seconds", type=float, default=60, help="the longest speed run (%(default)s)")
+    parser.add_argument("--questions", type=int, default=100_000, help="in the memory run (%(default)s)")
+    parser.add_argument("--minutes", type=float, default=30, help="the longest memory run (%(default)s)")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results" / "serve.md")
+    args = parser.parse_args()
+    if min(args.requests, args.seconds, args.questions, args.minutes) <= 0:
+        parser.error("counts and times must be over 0")
+    speed = ["workers", "clients", "requests", "requests a second", "p50 (ms)", "p99 (ms)", "workers' PSS (MiB)"]
+    sections = [
+        "# Serving",
+        f"Written by `{' '.join(['python -m eval.serve_benchmark', *sys.argv[1:]])}` on {hardware()}.\n"
+        f"`POST /ask` on {KB} over loopback. The clients share the server's cores, and each waits for a reply\n"
+        "before it sends again. No question is repeated, and each holds a made-up word of its own.",
+        "## Speed",
+        table(speed, speed_rows(args)),
+        "## Memory of one worker",
+        table(["distinct questions", "RSS (MiB)", "USS (MiB)"], memory_rows(args)),
+    ]
+    write_atomically(args.out, "\n\n".join(sections) + "\n")
+
+
+if __name__ == "__main__":
+    main()
