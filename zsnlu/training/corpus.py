@@ -14,9 +14,13 @@ from zsnlu.text.question import check_question
 
 NONE = "-"
 ROLES = ("subj", "pred", "obj", "class")
-_MARK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((\w+)(?::((?:[^()]|\([^()]*\))+))?\)")
+_MARK = re.compile(r"\[([^\[\]]+)\]\((\w+)(?::((?:[^()]|\([^()]*\))+))?\)")
 _ESCAPE = re.compile(r"\\(.)")
-_STRAY = re.compile(r"(?<!\\)[\[\]]|[］】]\s*[(（](?:subj|pred|obj|class)\b")
+_STRAY = re.compile(r"[\[\]]|[］】]\s*[(（](?:subj|pred|obj|class)\b")
+# A Japanese keyboard types these signs in full width.
+_ARROW = re.compile(r"[=＝][>＞]")
+_BAR = re.compile(r"[|｜]")
+_NO_ANSWER = (NONE, "－", "−", "ー")
 _MOST_ERRORS = 20
 
 
@@ -66,28 +70,49 @@ class _Entries:
         return name if name in found else min(found)
 
 
+def _masked(text: str) -> str:
+    """The same length, with escapes blanked out, so that no pattern takes them for syntax."""
+    return _ESCAPE.sub("**", text)
+
+
+def _split(separator: re.Pattern[str], text: str) -> list[str]:
+    edges = [0, *(edge for match in separator.finditer(_masked(text)) for edge in match.span()), len(text)]
+    return [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
 def _plain(text: str) -> str:
-    if _STRAY.search(text):
+    if _STRAY.search(_masked(text)):
         raise ValueError(r"a mark is not of the form [words](role:entry) in half-width signs. Write a bracket as \[")
     return _ESCAPE.sub(r"\1", text)
 
 
+def _answers(text: str) -> tuple[str, ...]:
+    if text in _NO_ANSWER:
+        return ()
+    answers = tuple(_ESCAPE.sub(r"\1", answer) for answer in _split(_BAR, text))
+    if not all(answers):
+        raise ValueError(f"an answer is empty. Write => {NONE} when there should be none, or leave out the arrow")
+    return answers
+
+
 def _parse(line: str, kind: str, entries: _Entries) -> Example:
-    question, arrow, answers = (part.strip() for part in line.partition("=>"))
+    question, *answers = _split(_ARROW, line)
+    if len(answers) > 1:
+        raise ValueError(r"the line has more than one =>. Write one that is plain text as \=>")
     text, marks, position = "", [], 0
-    for match in _MARK.finditer(question):
+    for match in _MARK.finditer(_masked(question)):
         text += _plain(question[position : match.start()])
-        words, role = _plain(match[1]), match[2]
+        words, role, name = (question[slice(*match.span(group))] for group in (1, 2, 3))
+        words = _plain(words)
         if role not in ROLES:
             raise ValueError(f"{role} is no role. Use one of {', '.join(ROLES)}")
         if not any(map(str.isprintable, normalize(words).strip())):
             raise ValueError("a mark holds no words. Put the words inside the brackets")
-        marks.append(Mark(len(text), len(text) + len(words), role, entries.resolve(role, (match[3] or words).strip())))
+        marks.append(Mark(len(text), len(text) + len(words), role, entries.resolve(role, (name or words).strip())))
         text, position = text + words, match.end()
     text += _plain(question[position:])
     check_question(text)
-    given = tuple(answer.strip() for answer in answers.split(" | ") if answer != NONE)
-    return Example(text, kind, tuple(marks), given if arrow else None)
+    return Example(text, kind, tuple(marks), _answers(answers[0]) if answers else None)
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -99,9 +124,9 @@ def read_corpus(path: Path, graph: Graph) -> list[Example]:
     entries, kind = _Entries(graph), ""
     examples, errors = [], []
     for number, line in numbered_lines(path):
-        if line.startswith("##"):
-            kind = line.lstrip("#").strip()
-        elif not line.startswith("#"):
+        if line.startswith(("##", "＃＃")):
+            kind = line.lstrip("#＃").strip()
+        elif not line.startswith(("#", "＃")):
             try:
                 examples.append(_parse(line, kind, entries))
             except (ValueError, ZsnluError) as error:
