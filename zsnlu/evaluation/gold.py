@@ -12,6 +12,8 @@ from zsnlu.text.normal import fold
 from zsnlu.text.tokens import words_of
 from zsnlu.training.corpus import Example, numbered_lines, read_corpus
 
+_EXAMPLE = '{"text": "博物館はいくら?", "pred": ["入場料"], "answers": ["500円"]}'
+
 
 @dataclass(frozen=True)
 class Gold:
@@ -72,8 +74,11 @@ def read_gold(path: Path, graph: Graph) -> list[Gold]:
         for number, line in numbered_lines(path):
             try:
                 found.append(from_record(json.loads(line)))
+            except json.JSONDecodeError as error:
+                cause = f"not JSON at column {error.colno} ({error.msg})"
+                raise ZsnluError(f"{path}:{number}: {cause}. Write one JSON object a line.") from error
             except (ValueError, RecursionError) as error:
-                raise ZsnluError(f"{path}:{number}: {error}. Write one JSON object a line.") from error
+                raise ZsnluError(f"{path}:{number}: {error}. Follow this example: {_EXAMPLE}") from error
     if not found:
         raise ZsnluError(f"{path} holds no question. Add some, one a line.")
     return found

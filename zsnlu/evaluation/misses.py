@@ -1,6 +1,5 @@
 """Where a run went wrong, in the KB's own words."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -75,8 +74,8 @@ def _fault(outcome: Outcome, role: str, labels: Labels) -> Fault:
 
 def _reason(span: Record) -> Reason:
     best, *others = span["explanation"]
-    lead = Counter(best["contributions"])
-    lead.subtract(others[0]["contributions"] if others else {})
+    own, rival = best["contributions"], others[0]["contributions"] if others else {}
+    lead = {name: own.get(name, 0.0) - rival.get(name, 0.0) for name in own | rival}
     telling = [(name, term) for name, term in lead.items() if name != "bias" and round(term, 2)]
     top = sorted(telling, key=lambda feature: -abs(feature[1]))[:_TOP_FEATURES]
     return Reason(span, best["label"], others[0]["label"] if others else None, top)
