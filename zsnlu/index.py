@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from zsnlu.kb.arrays import Ragged
+import numpy as np
+
 from zsnlu.kb.cache import Compiled
 from zsnlu.kb.entries import EntryVectors, embed_entries
 from zsnlu.kb.graph import Graph
@@ -39,7 +40,8 @@ class Index:
         self.wordings = [Wording(**fields) for fields in notes["wordings"]]
         self.class_names: dict[int, list[str]] = dict(notes["class_names"])
         self.qtp, self.value_fits, self.value_vectors = arrays["qtp"], arrays["value_fits"], arrays["value_vectors"]
-        self.phrasings, self.phrasing_centres = Ragged(arrays, "phrasings"), arrays["phrasing_centres"]
+        self.exemplars, self.label_weights = arrays["exemplars"], arrays["label_weights"]
+        self.phrasing_centres, self._class_vectors = arrays["phrasing_centres"], arrays["class_vectors"]
         self.predicate_keys = {key for wording in self.wordings for key in wording.keys}
         self._predicate_initials = {key[:1] for key in self.predicate_keys}
         self.class_keys = {fold(name) for names in self.class_names.values() for name in names}
@@ -53,6 +55,9 @@ class Index:
 
     def identifier(self, role: str, entry: int) -> str:
         return self.graph.predicates[entry].id if role == "pred" else self.graph.text(entry)
+
+    def class_likeness(self, vector: np.ndarray) -> float:
+        return float((self._class_vectors @ vector).max(initial=0.0))
 
     def predicate_mentions(self, question: Question) -> list[Range]:
         """Where a question spells out a predicate's name."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +12,10 @@ from zsnlu.errors import ZsnluError
 from zsnlu.qtype.inventory import Inventories
 from zsnlu.qtype.sentence import SentenceTypes
 from zsnlu.storage import checksum
+from zsnlu.text.tokens import Word
 from zsnlu.vectors.encoder import Encoder, Tuning
 from zsnlu.vectors.lexicon import Concept
-from zsnlu.vectors.table import BUNDLED_TABLE, WordTable
+from zsnlu.vectors.table import BUNDLED_TABLE, WordTable, unit
 
 
 @cache
@@ -28,6 +29,22 @@ class Language:
     sentence_types: SentenceTypes
     concept_vectors: np.ndarray
     concepts: Callable[[], list[Concept]]  # read only when a KB is compiled
+
+    @cached_property
+    def word_classes(self) -> Callable[[Word], tuple[str, ...]]:
+        """What the lexicon says of a word, so that the tagger can place one that it never saw."""
+        coarse = self.sentence_types.inventories.slices["coarse"]
+
+        @lru_cache(8192)
+        def classes(word: Word) -> tuple[str, ...]:
+            if not len(self.concept_vectors):
+                return ()
+            vector = self.encoder.word(word)
+            closest = (self.concept_vectors @ unit(vector)).max()
+            kind = self.sentence_types.probabilities([word], unit(vector))[coarse].argmax()
+            return f"concept~{int(closest * 7)} {word.noun}", f"weight={int(4 * np.linalg.norm(vector))}", f"type={kind}"
+
+        return classes
 
     def save(self, folder: Path) -> None:
         own_table = self.encoder.table is not WordTable.bundled()

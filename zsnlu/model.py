@@ -26,21 +26,25 @@ COLUMNS = {
 }
 
 
-def _describe(ranker: Ranker) -> dict[str, Any]:
+def _named(weights: np.ndarray, role: str) -> dict[str, float]:
     """Weights are stored by feature name, so that a later release can add features and still read them."""
-    scorers = {
-        role: {"bias": scorer.bias, "weights": dict(zip(COLUMNS[role], scorer.weights.tolist(), strict=True))}
-        for role, scorer in ranker.scorers.items()
-    }
-    return {"calibration": asdict(ranker.calibration), "scorers": scorers}
+    return dict(zip(COLUMNS[role], weights.tolist(), strict=True))
+
+
+def _ordered(weights: dict[str, float], role: str) -> np.ndarray:
+    return np.array([weights.get(name, 0) for name in COLUMNS[role]], np.float32)
+
+
+def _describe(ranker: Ranker) -> dict[str, Any]:
+    scorers = {role: {"bias": s.bias, "weights": _named(s.weights, role)} for role, s in ranker.scorers.items()}
+    none_weights = _named(ranker.calibration.none_weights, min(scorers))
+    return {"calibration": vars(ranker.calibration) | {"none_weights": none_weights}, "scorers": scorers}
 
 
 def _restore(notes: dict[str, Any], pairs: np.ndarray | None = None) -> Ranker:
-    scorers = {
-        role: Scorer(np.array([fields["weights"].get(name, 0) for name in COLUMNS[role]], np.float32), fields["bias"], pairs)
-        for role, fields in notes["scorers"].items()
-    }
-    return Ranker(scorers, Calibration(**notes["calibration"]))
+    scorers = {role: Scorer(_ordered(s["weights"], role), s["bias"], pairs) for role, s in notes["scorers"].items()}
+    none_weights = _ordered(notes["calibration"]["none_weights"], min(scorers))
+    return Ranker(scorers, Calibration(**notes["calibration"] | {"none_weights": none_weights}))
 
 
 @dataclass(frozen=True)

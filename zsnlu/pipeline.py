@@ -7,9 +7,9 @@ import numpy as np
 from zsnlu.index import Index
 from zsnlu.kb.mentions import find_mentions
 from zsnlu.model import Model
-from zsnlu.ranker.link import Link
+from zsnlu.ranker.link import Link, disjoint
 from zsnlu.ranker.predicates import PredicateSlates
-from zsnlu.ranker.scene import Scene, overlaps
+from zsnlu.ranker.scene import Scene
 from zsnlu.ranker.things import ThingSlates
 from zsnlu.tagger.features import token_features
 from zsnlu.text.question import Question
@@ -36,13 +36,4 @@ def rank(scene: Scene, model: Model) -> Reading:
     things = model.things.link(ThingSlates(scene).all(), scene.tagged("subj", "obj"), scene)
     slates = PredicateSlates(scene, things)
     predicates = model.predicates.link(slates.all(), slates.tagged, scene)
-    return Reading(scene, merge(things, predicates), slates.sentence_types)
-
-
-def merge(things: list[Link], predicates: list[Link]) -> list[Link]:
-    """A span with an entry displaces one without."""
-    links: list[Link] = []
-    for link in sorted(things + predicates, key=lambda link: link.entry is None):
-        if not any(overlaps(link.span, other.span) for other in links):
-            links.append(link)
-    return sorted(links, key=lambda link: link.span)
+    return Reading(scene, disjoint(things + predicates), slates.sentence_types)

@@ -1,20 +1,21 @@
 """A reading's parts while they are fitted into a query, and the doubts that arise on the way."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from zsnlu.answer.cues import Cues, Place, pattern
-from zsnlu.answer.query import Declined, Path, Step
+from zsnlu.answer.cues import Cues, Place
+from zsnlu.text.cues import pattern
+from zsnlu.answer.query import Declined, Step
 from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
-from zsnlu.ranker.link import Link
+from zsnlu.ranker.link import Choice, Link
 from zsnlu.ranker.scene import overlaps
 
-_SYNONYM = 0.62  # the similarity from which two predicates' labels may stand for one relation
+_SYNONYM = 0.5  # the similarity from which two predicates' labels may stand for one relation
 
 
 @dataclass
@@ -37,26 +38,50 @@ class Clauses:
     def links(self, role: str) -> list[Link]:
         return [link for link in self.free if link.role == role]
 
+    def is_free(self, link: Link) -> bool:
+        return any(link is other for other in self.free)
+
     def said(self, link: Link) -> str:
         return self.question.text[slice(*self.question.offsets(*link.span))]
 
     def place(self, link: Link) -> Place:
         return self.cues.place(link.span)
 
+    def asks(self, link: Link) -> bool:
+        """Whether a span holds an interrogative."""
+        return self.cues.find("asking", *self.place(link)) is not None
+
+    def joined(self, first: Link, second: Link) -> bool:
+        """Whether two spans stand side by side (AとB) rather than one describing the other (AのB)."""
+        between, last_word = self.cues.between(first.span, second.span), self.question.words[first.span[1] - 1]
+        runs_on = pattern("pause").fullmatch(between or last_word.surface)
+        return bool(pattern("joining").search(between) or runs_on or (self.asks(first) and self.asks(second)))
+
     def drop(self, link: Link, flag: str = "") -> None:
         self.free = [other for other in self.free if other is not link]
         self.explained.append(self.place(link))
         self.doubts.flags.update([flag] if flag else [])
 
-    def take(self, link: Link, chance: float | None = None) -> None:
-        self.drop(link)
-        if chance is None:
-            chance = sum(choice.probability for choice in link.choices if choice.entry == link.entry)
-        self.doubts.chances.append(min(1.0, chance))
+    def explain(self, place: Place) -> None:
+        """These characters are a cue, whatever the ranker took them for."""
+        self.explained.append(place)
+        for link in self.free:
+            if overlaps(self.place(link), place) and (link.entry is None or link.span[1] - link.span[0] < 3):
+                self.drop(link)
 
-    def joined(self, first: Link, second: Link) -> bool:
-        """Whether two spans are asked side by side (AとB) rather than one of the other (AのB)."""
-        return pattern("joining").search(self.cues.between(first.span, second.span)) is not None
+    def take(self, link: Link) -> None:
+        self.drop(link)
+        self.doubts.chances.append(min(1.0, link.confidence if link.role == "pred" else link.support))
+
+    def settle(self, link: Link | None, predicate: int) -> None:
+        """Use a predicate for a span, or for none, noting whether that was the ranker's choice or our guess."""
+        if link is not None and link.entry == predicate:
+            self.take(link)
+            return
+        self.doubts.guesses.append(float((self.fits if link is None else self.span_fits(link))[predicate]))
+        if link is not None:
+            unrelated = link.entry is not None and self.likeness(link.entry, predicate) < _SYNONYM
+            self.drop(link, "overruled" if unrelated else "")
 
     @cached_property
     def fits(self) -> np.ndarray:
@@ -69,79 +94,54 @@ class Clauses:
         vector = self.reading.scene.vector(self.question.words[slice(*link.span)])
         return self.index.entries.predicate_similarities(vector)
 
-    def guess(self, predicates: Iterable[int], fits: np.ndarray | None = None) -> int | None:
-        """The likest of some predicates, where the ranker gave none that will do."""
-        fits = self.fits if fits is None else fits
-        best = max(sorted(predicates), key=lambda predicate: fits[predicate], default=None)
-        if best is not None:
-            self.doubts.guesses.append(float(fits[best]))
-        return best
+    def likest(self, predicates: Iterable[int], fits: np.ndarray | None = None) -> int | None:
+        return max(sorted(predicates), key=(self.fits if fits is None else fits).__getitem__, default=None)
 
     def likeness(self, one: int, other: int) -> float:
         labels = self.index.entries.of_labels
         return float(labels[one] @ labels[other])
 
-    def synonyms(self, predicate: int, things: Sequence[int]) -> tuple[int, ...]:
-        """The predicate, and what stands in for it on things whose class does not use it."""
-        found = [predicate]
-        for thing in things:
-            if predicate not in self.index.expected_predicates(thing):
-                own = sorted(self.graph.predicates_of(thing))
-                closest = max(own, key=lambda other: self.likeness(predicate, other), default=predicate)
-                likeness = self.likeness(predicate, closest)
-                if closest not in found and likeness >= _SYNONYM:
-                    found.append(closest)
-                    self.doubts.guesses.append(likeness)
-        twins = self.index.predicates_labelled[self.graph.predicates[predicate].label]
-        return tuple(dict.fromkeys(found + twins))
+    @staticmethod
+    def best_among(link: Link, predicates: Container[int]) -> Choice | None:
+        return next((choice for choice in link.choices if choice.entry in predicates), None)
 
-    def best_among(self, link: Link, available: frozenset[int] | set[int]) -> tuple[int, float] | None:
-        """A link's best candidate among these predicates, with its probability."""
-        choices = (choice for choice in link.choices if choice.entry in available)
-        return next(((choice.entry, choice.probability) for choice in choices), None)
+    def expected(self, things: Iterable[int]) -> frozenset[int]:
+        return frozenset().union(*map(self.index.expected_predicates, things))
+
+    def points_at(self, predicate: int, things: Iterable[int]) -> bool:
+        ends = (end for thing in things for end in self.index.equivalents(thing))
+        return any(predicate in self.graph.predicates_to(end) for end in ends)
+
+    def synonyms(self, predicate: int, things: Sequence[int], among: Container[int] | None = None) -> tuple[int, ...]:
+        """The predicate, and what stands in for it on things of no class, which a KB often words in several ways."""
+        found = [predicate, *self.index.predicates_labelled[self.graph.predicates[predicate].label]]
+        for thing in things:
+            own = self.graph.predicates_of(thing)
+            if not self.graph.types.size(thing) and own.isdisjoint(found):
+                likeness = {p: self.likeness(predicate, p) for p in sorted(own) if among is None or p in among}
+                closest = max(likeness, key=likeness.__getitem__, default=None)
+                if closest is not None and likeness[closest] >= (_SYNONYM if among is None else _SYNONYM / 2):
+                    found.append(closest)
+                    self.doubts.guesses.append(likeness[closest])
+        return tuple(dict.fromkeys(found))
 
     def step(self, link: Link, things: Sequence[int]) -> Step:
-        """Take a link as a step from these things: forwards, or backwards if they are only its values."""
+        """Take a span as a step from these things: forwards, or backwards if they are only its values."""
         if link.entry is None:
             raise Declined("no_predicate", words=self.said(link))
         self.take(link)
-        entry = link.entry
-        if things and all(entry not in self.index.expected_predicates(thing) for thing in things):
-            ends = (end for thing in things for end in self.index.equivalents(thing))
-            if any(entry in self.graph.predicates_to(end) for end in ends):
-                return Step((entry,), inverse=True)
-        return Step(self.synonyms(entry, things))
+        if link.entry not in self.expected(things) and self.points_at(link.entry, things):
+            self.doubts.flags["backwards"] += 1
+            return Step((link.entry,), inverse=True)
+        return Step(self.synonyms(link.entry, things))
 
     def neighbours(self, things: Sequence[int]) -> dict[Step, list[int]]:
         """The entities one step away, by that step."""
         found: dict[Step, list[int]] = {}
-        for thing in things[:20]:
+        for thing in things:
             for predicate, inverse, other in self.index.neighbours(thing):
                 found.setdefault(Step((predicate,), inverse), []).append(other)
         return found
-
-    def two_hops(self, first: Link | None, second: Link, things: Sequence[int]) -> Path | None:
-        """The walk through the graph that best fits two links. With no first link, the question's words choose."""
-        first_fits, second_fits = self.fits if first is None else self.span_fits(first), self.span_fits(second)
-        chances = [{c.entry: c.probability for c in link.choices} if link else {} for link in (first, second)]
-        walks = [
-            (first_fits[a] + chances[0].get(a, 0) + second_fits[b] + chances[1].get(b, 0) - 0.1 * step.inverse, step, b)
-            for step, middles in self.neighbours(things).items()
-            for a in step.predicates
-            for b in sorted(frozenset().union(*map(self.index.expected_predicates, middles)))
-            if (a != b or not step.inverse) and (first is not None or b == second.entry)
-        ]
-        if not walks:
-            return None
-        _, step, last = max(walks)
-        for link, predicate, fits, chance in zip((first, second), (step.predicates[0], last), (first_fits, second_fits), chances, strict=True):
-            if link is not None and link.entry == predicate:
-                self.take(link, chance[predicate])
-            else:
-                self.doubts.guesses.append(float(fits[predicate]))
-                if link is not None:
-                    self.drop(link, "overruled" if link.entry is not None else "")
-        return step, Step(self.synonyms(last, self.neighbours(things)[step]))
 
     def loose_nouns(self) -> list[tuple[int, int]]:
         """Runs of nouns that no span and no cue accounts for, as token ranges."""

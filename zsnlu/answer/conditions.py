@@ -4,35 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from zsnlu.answer.clauses import Clauses
-from zsnlu.answer.cues import Place, pattern
+from zsnlu.answer.cues import Place, gap
 from zsnlu.answer.query import Affirms, Bound, Condition, Declined, OneOf, Path, Step
-from zsnlu.answer.values import TIMES
+from zsnlu.answer.scales import direction
 from zsnlu.ranker.link import Link
 from zsnlu.ranker.scene import overlaps
 from zsnlu.text.amounts import Amount, find_amounts, parse_value
+from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 
-_NEAR = 8  # characters between a value and the words for its predicate
-_RANKS = ("位",)
-
-
-def direction(signs: list[int], dimension: str | None, looks_like_years: bool = False) -> int:
-    return signs[1 if dimension in TIMES or looks_like_years else 2 if dimension in _RANKS else 0]
-
-
-def _gap(one: Place, other: Place) -> int:
-    return max(one[0] - other[1], other[0] - one[1], 0)
+_NEAR, _ADJACENT = 8, 3  # characters between a value and the words for its predicate
 
 
 class ConditionReader:
-    """Reads the conditions on `things`, or on anything if there are none."""
+    """Reads the conditions on `things`; with none, on what is sought, of which `examples` may be some."""
 
-    def __init__(self, clauses: Clauses, things: Sequence[int], kinds: Sequence[int] = ()) -> None:
-        self.clauses, self.things, self.cues = clauses, things, clauses.cues
+    def __init__(self, clauses: Clauses, things: Sequence[int], examples: Sequence[int] = ()) -> None:
+        self.clauses, self.things, self.examples, self.cues = clauses, things, things or examples, clauses.cues
         self.meanings, self.graph, self.index = clauses.meanings, clauses.graph, clauses.index
-        usual = [*map(self.index.expected_predicates, things), *(self.graph.class_predicates[kind] for kind in kinds)]
-        self.usual = frozenset().union(*usual)
-        self.last_end = 0  # where the last condition's words end
+        self.usual = clauses.expected(self.examples)
 
     def _negated(self, start: int, end: int) -> bool:
         """Whether a negation stands in these characters, or after them and before the next condition."""
@@ -40,85 +30,83 @@ class ConditionReader:
         limit = min([*following, self.cues.sentence(end)[1]])
         pause = self.cues.find("between_conditions", end + 1, limit)
         match = self.cues.find("negation", start)
-        self.last_end = max(self.last_end, end)
         if match is None or match.start() >= (pause.start() if pause else limit):
             return False
         self.clauses.explained.append(match.span())
-        self.last_end = max(self.last_end, match.end())
         return True
 
     def _beside(self, place: Place) -> list[Link]:
         """The predicate spans near a value in its sentence, nearest first, and of two as near the one before."""
         sentence, where = self.cues.sentence(place[0]), self.clauses.place
         links = [link for link in self.clauses.links("pred") if overlaps(where(link), sentence)]
-        return sorted(links, key=lambda link: _gap(where(link), place) + 0.5 * (where(link)[0] > place[0]))
+        return sorted(links, key=lambda link: gap(where(link), place) + 0.5 * (where(link)[0] > place[0]))
 
     def _reach(self, predicates: tuple[int, ...]) -> Path:
         """The path from the things to these predicates: through a neighbour, if only that has them."""
-        if not self.usual or self.usual & set(predicates):
-            return (Step(predicates),)
-        things = self.things or [m for k in self.graph.class_predicates if self.graph.class_predicates[k] <= self.usual for m in self.graph.members[k][:20].tolist()]
-        leads = [
-            step
-            for step, others in self.clauses.neighbours(things).items()
-            if any(self.index.expected_predicates(other) & set(predicates) for other in others)
-        ]
-        if not leads:
-            return (Step(predicates),)
-        for link in self.clauses.links("pred"):
-            for step in leads:
-                if link.entry in step.predicates:
-                    self.clauses.take(link)
-                    return step, Step(predicates)
-        best = self.clauses.guess(step.predicates[0] for step in leads)
-        return next(step for step in leads if best in step.predicates), Step(predicates)
+        clauses, last = self.clauses, Step(predicates)
+        around = clauses.neighbours(self.examples) if self.usual.isdisjoint(predicates) else {}
+        leads = {step.predicates[0]: step for step, ends in around.items() if clauses.expected(ends) & set(predicates)}
+        link = next((link for link in clauses.links("pred") if link.entry in leads), None)
+        best = link.entry if link else clauses.likest(leads)
+        if best is None:
+            return (last,)
+        clauses.settle(link, best)
+        return leads[best], last
 
     def _amount_predicate(self, amount: Amount, place: Place, bounded: bool) -> int | None:
-        clauses = self.clauses
+        clauses, measures = self.clauses, self.meanings.measures
         for link in self._beside(place):
-            fitting = {choice.entry for choice in link.choices if self.meanings.measures(choice.entry, amount)}
-            found = clauses.best_among(link, fitting)
-            near = _gap(clauses.place(link), place) <= (_NEAR if bounded or self.things else 2)
-            if found and near and (found[0] == link.entry or found[1] > 0.03 or overlaps(clauses.place(link), place)):
-                clauses.take(link, found[1] + (link.confidence if link.entry is None else 0) / 2)
-                return found[0]
-        holders = {p for link in clauses.links("obj") if link.entry is not None and overlaps(clauses.place(link), place) for p in self.graph.predicates_to(link.entry)}
+            found = clauses.best_among(link, {choice.entry for choice in link.choices if measures(choice.entry, amount)})
+            distance = gap(clauses.place(link), place)
+            if found and distance <= (_NEAR if bounded or self.things else 2) and (found.probability > 0.03 or not distance):
+                clauses.settle(link, found.entry)
+                return found.entry
+        values = [link.entry for link in clauses.links("obj") if overlaps(clauses.place(link), place)]
+        holders = {p for value in values if value is not None for p in self.graph.predicates_to(value)}
         everything = self.usual or range(len(self.graph.predicates))
-        fitting = {p for p in holders or everything if self.meanings.measures(p, amount)}
-        united = {p for p in fitting if self.meanings.dimension([p])}
-        if len(united) == 1 and amount.dimension:
-            return united.pop()
-        return clauses.guess(united or fitting) if amount.dimension or holders else None
+        fitting = {p for p in (holders & self.usual if self.usual else holders) or everything if measures(p, amount)}
+        with_units = {predicate for predicate in fitting if self.meanings.dimension(predicate)}
+        best = clauses.likest(with_units or fitting) if amount.dimension or holders else None
+        if best is not None and len(with_units) != 1:
+            clauses.settle(None, best)
+        return best
 
-    def amounts(self, is_check: bool) -> list[Condition]:
-        """An amount without 以下 or the like counts as a condition only if a predicate can be found for it."""
+    def _orders(self, predicate: int, end: int) -> tuple[tuple[int, ...], int] | None:
+        """Which values the words after an amount accept, and where those words end."""
+        if bound := self.cues.bound(end):
+            return bound
+        if not pattern("than").match(self.cues.text, end):
+            return (0,), end
+        word = self.cues.comparative(end)
+        sign = direction(self.clauses, word, predicate)
+        return ((sign,), word.place[1]) if word and sign else None
+
+    def amounts(self, within: Place) -> list[Condition]:
+        """An amount without 以下 or the like is a condition only if a predicate can be found for it."""
         clauses, conditions = self.clauses, []
-        names = [clauses.place(link) for link in clauses.reading.links if link.role == "subj"]
-        names += [clauses.place(link) for link in clauses.links("obj") if link.entry is not None and self.meanings.amount(link.entry, 0) is None]
+        names = [
+            clauses.place(link)
+            for link in clauses.reading.links
+            if link.role == "subj" or (link.role == "obj" and link.entry is not None and not parse_value(self.graph.label(link.entry)))
+        ]
         for start, end, amount in find_amounts(clauses.question.normal):
-            bound, than = self.cues.bound(end), pattern("than").match(self.cues.text, end)
-            if any(overlaps((start, end), place) for place in names + clauses.explained):
+            place = start, end
+            bounded = bool(self.cues.bound(end) or pattern("than").match(self.cues.text, end))
+            taken = names + clauses.explained + [m for m in map(self.cues.place, clauses.reading.scene.predicate_mentions) if m[0] <= start and end <= m[1]]
+            if not overlaps(place, within) or any(overlaps(place, other) for other in taken):
                 continue
-            inside_predicate = any(overlaps((start, end), clauses.place(link)) for link in clauses.links("pred"))
-            if (self.things and not is_check) or (inside_predicate and not bound and not than):
-                continue
-            predicate = self._amount_predicate(amount, (start, end), bool(bound or than))
-            if predicate is None:
-                if bound or than:
+            predicate = self._amount_predicate(amount, place, bounded)
+            accepted = None if predicate is None else self._orders(predicate, end)
+            if predicate is None or accepted is None:
+                if bounded:
                     raise Declined("incomparable", value=clauses.question.normal[start:end])
                 continue
-            orders, stop = bound or ((0,), end)
-            if than and not bound:
-                word = self.cues.comparative(end)
-                sign = word and direction(word.signs, amount.dimension)
-                if not word or not sign:
-                    raise Declined("incomparable", value=clauses.question.normal[start:end])
-                orders, stop = (sign,), word.place[1]
+            orders, stop = accepted
             for link in [link for link in clauses.free if overlaps(clauses.place(link), (start, stop))]:
                 clauses.drop(link)
             clauses.explained.append((start, stop))
             path = self._reach(clauses.synonyms(predicate, self.things))
-            conditions.append(Condition(path, Bound(amount, orders), self._negated(stop + 1 if bound else stop, stop)))
+            conditions.append(Condition(path, Bound(amount, orders), self._negated(stop + bounded, stop)))
         return conditions
 
     def _test(self, link: Link) -> OneOf | Bound:
@@ -142,47 +130,60 @@ class ConditionReader:
             holding |= {predicate for _, predicate, value, _ in rows if self.meanings.passes(value, predicate, test)}
         return holding
 
-    def _value_predicates(self, link: Link, holding: set[int]) -> tuple[tuple[int, ...], Place]:
-        clauses, place = self.clauses, self.clauses.place(link)
+    def _spoken_predicate(self, link: Link, holding: set[int]) -> tuple[Link, int] | None:
+        clauses, place, values = self.clauses, self.clauses.place(link), self.index.value_vectors
         beside = self._beside(place)
         for other in beside:
-            found = clauses.best_among(other, holding)
-            if found and (found[0] == other.entry or (found[1] > 0.05 and _gap(clauses.place(other), place) <= 3)):
-                clauses.take(other, max(found[1], 0.5))
-                return clauses.synonyms(found[0], self.things), (place[0], max(place[1], clauses.place(other)[1]))
+            found, distance = clauses.best_among(other, holding), gap(clauses.place(other), place)
+            if found and (found.entry == other.entry or (distance <= _ADJACENT and (found.probability > 0.05 or other.entry is None))):
+                return other, found.entry
         # A yes-or-no question may well name a value that its predicate never has.
-        for other in beside if self.things and not self.cues.find("asking", *self.cues.sentence(place[0])) else ():
-            if other.entry is not None and not self.meanings.is_switch(other.entry) and holding and _gap(clauses.place(other), place) <= _NEAR:
-                if any(clauses.index.value_vectors[other.entry] @ clauses.index.value_vectors[p] > 0.4 for p in holding):
-                    clauses.take(other)
-                    return clauses.synonyms(other.entry, self.things), (place[0], max(place[1], clauses.place(other)[1]))
+        for other in beside if self.things else ():
+            entry = other.entry
+            if entry is not None and not self.meanings.is_switch(entry) and gap(clauses.place(other), place) <= _NEAR:
+                if any(values[entry] @ values[predicate] > 0.4 for predicate in holding):
+                    return other, entry
+        return None
+
+    def _implied_predicates(self, link: Link, holding: set[int]) -> list[int]:
         if not holding:
-            raise Declined("no_value", words=clauses.said(link))
-        usual = sorted(holding & self.usual or holding, key=lambda p: (-clauses.fits[p], p))
-        close = tuple(p for p in usual if clauses.fits[p] > clauses.fits[usual[0]] - (1 if self.things else 0.15))
-        clauses.doubts.flags["several implied"] += len(close) > 1
-        return tuple(dict.fromkeys(p for one in close for p in clauses.synonyms(one, self.things))), place
+            raise Declined("no_value", words=self.clauses.said(link))
+        fits, usual = self.clauses.fits, sorted(holding & self.usual or holding)
+        close = [p for p in usual if self.things or fits[p] > max(fits[usual]) - 0.15]
+        self.clauses.doubts.flags["several implied"] += len(close) > 1
+        return sorted(close, key=lambda predicate: -fits[predicate])
+
+    def _value(self, link: Link) -> Condition:
+        clauses, (_, end), said = self.clauses, self.clauses.place(link), self.clauses.question.piece(*link.span)
+        denied = bool(pattern("no").fullmatch(said))
+        if (denied or pattern("yes").fullmatch(said)) and not said.isdigit():
+            for owner in self._beside(clauses.place(link))[:1]:
+                if gap(clauses.place(owner), clauses.place(link)) <= _ADJACENT:
+                    clauses.drop(link)
+                    return self.switch(owner, denied, end)
+        test = self._test(link)
+        holding, stop = self._holding(link, test), end
+        if spoken := self._spoken_predicate(link, holding):
+            other, predicate = spoken
+            clauses.drop(other) if holding == {predicate} else clauses.settle(other, predicate)
+            predicates, stop = [predicate], max(end, clauses.place(other)[1])
+        else:
+            predicates = self._implied_predicates(link, holding)
+        clauses.drop(link, "unmapped value") if link.entry is None else clauses.take(link)
+        alike = tuple(dict.fromkeys(other for one in predicates for other in clauses.synonyms(one, self.things)))
+        return Condition(self._reach(alike), test, self._negated(end, stop))
 
     def values(self) -> list[Condition]:
-        clauses, conditions, previous = self.clauses, list[Condition](), None
-        for link in clauses.links("obj"):
-            said = clauses.question.piece(*link.span)
-            if (truth := not pattern("no").fullmatch(said)) is False or pattern("yes").fullmatch(said):
-                owners = [o for o in self._beside(clauses.place(link)) if _gap(clauses.place(o), clauses.place(link)) <= 3]
-                if owners and not said.isdigit():
-                    clauses.drop(link)
-                    conditions.append(self.switch(owners[0], not truth, clauses.place(link)[1]))
-                    continue
-            test = self._test(link)
-            predicates, place = self._value_predicates(link, self._holding(link, test))
-            clauses.take(link, None if link.entry is not None else 0.8)
-            condition = Condition(self._reach(predicates), test, self._negated(clauses.place(link)[1], place[1]))
-            last = conditions[-1] if previous and pattern("or").fullmatch(self.cues.between(previous.span, link.span)) else None
-            if last and isinstance(last.test, OneOf) and isinstance(test, OneOf) and last.path == condition.path:
-                conditions[-1] = replace(condition, test=OneOf(last.test.terms | test.terms))
+        """Values that か or または joins form one condition."""
+        conditions, links = list[Condition](), self.clauses.links("obj")
+        for previous, link in zip([None, *links], links, strict=False):
+            condition = self._value(link)
+            joined = previous and pattern("or").fullmatch(self.cues.between(previous.span, link.span))
+            one, other = conditions[-1].test if joined else None, condition.test
+            if isinstance(one, OneOf) and isinstance(other, OneOf) and conditions[-1].path == condition.path:
+                conditions[-1] = replace(condition, test=OneOf(one.terms | other.terms))
             else:
                 conditions.append(condition)
-            previous = link
         return conditions
 
     def switch(self, link: Link, denied: bool = False, end: int = 0) -> Condition:

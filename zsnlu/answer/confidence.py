@@ -3,13 +3,13 @@
 import math
 
 from zsnlu.answer.clauses import Clauses
-from zsnlu.answer.cues import pattern
+from zsnlu.text.cues import pattern
 from zsnlu.answer.execute import Result
 from zsnlu.answer.query import Query, Values
 from zsnlu.ranker.scene import overlaps
 
 DEFAULT_THRESHOLD = 0.5
-_NEUTRAL = ("bias", "guess likeness", "type fit", "ask ")
+_NEUTRAL = ("bias", "guess likeness", "type fit", "ask ", "only scale")
 
 
 def prior_weight(name: str) -> float:
@@ -44,6 +44,7 @@ def answer_features(clauses: Clauses, query: Query, result: Result) -> dict[str,
     kind = f"{type(query.ask).__name__}{' of found things' if searching else ''}{' by extreme' if query.extreme else ''}"
     features = {"bias": 1.0, "links": math.log(chance / (1 - chance)), f"ask {kind}": 1.0}
     features |= {flag: float(min(count, 2)) for flag, count in doubts.flags.items()} | _leftovers(clauses, searching)
+    features["chat"] = float(clauses.reading.sentence_types[index.type_number["chat"]]) * (1 + searching)
     if doubts.guesses:
         features |= {"guess": 1.0, "guess likeness": 4 * min(doubts.guesses)}
     if isinstance(query.ask, Values):

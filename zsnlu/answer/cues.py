@@ -1,16 +1,13 @@
 """The words that mark a question's kind, found outside its names."""
 
 import re
-import tomllib
 from functools import cache
 from typing import NamedTuple
 
-from zsnlu.paths import RESOURCES
 from zsnlu.pipeline import Reading
+from zsnlu.text.cues import CUES, pattern
 from zsnlu.text.question import Range
 
-_CUES = tomllib.loads((RESOURCES / "language" / "cues.toml").read_text(encoding="utf-8"))
-UNIT_WORDS: dict[str, str] = _CUES["units"]
 Place = tuple[int, int]  # characters of the normalised text
 
 
@@ -20,14 +17,13 @@ class Comparative(NamedTuple):
     about: str
 
 
-@cache
-def pattern(name: str) -> re.Pattern[str]:
-    return re.compile(_CUES["patterns"][name])
+def gap(one: Place, other: Place) -> int:
+    return max(one[0] - other[1], other[0] - one[1], 0)
 
 
 @cache
 def _comparatives() -> re.Pattern[str]:
-    return re.compile("|".join(f"({row['words']})" for row in _CUES["comparatives"]))
+    return re.compile("|".join(f"({row['words']})" for row in CUES["comparatives"]))
 
 
 class Cues:
@@ -37,7 +33,7 @@ class Cues:
         masks = [(link.span, link.role[0].upper()) for link in reading.links if link.role != "pred" and link.entry is not None]
         masks += [(link.span, "S") for link in reading.links if link.role == "subj" and link.entry is None]
         self.unnamed = self._masked(question.normal, masks)
-        labels = reading.scene.index.predicate_mentions(question)
+        labels = reading.scene.predicate_mentions
         nouns = [(span, "P") for span in labels if question.words[span[1] - 1].noun and len(question.key(*span)) > 1]
         self.text = self._masked(self._masked(question.normal, nouns), masks)
 
@@ -66,7 +62,7 @@ class Cues:
 
     def bound(self, end: int) -> tuple[tuple[int, ...], int] | None:
         """The orders that the words after an amount accept, and where those words end."""
-        for row in _CUES["bounds"]:
+        for row in CUES["bounds"]:
             if match := re.compile(row["after"]).match(self.unnamed, end):
                 return tuple(row["orders"]), match.end()
         return None
@@ -77,5 +73,5 @@ class Cues:
         match = next((match for match in found if match.end() > start), found[-1] if found else None)
         if match is None or match.lastindex is None:
             return None
-        row = _CUES["comparatives"][match.lastindex - 1]
+        row = CUES["comparatives"][match.lastindex - 1]
         return Comparative(match.span(), row["signs"], row["about"] or match[0])

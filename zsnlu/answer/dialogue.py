@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from zsnlu.answer.confidence import confidence
-from zsnlu.answer.cues import pattern
+from zsnlu.text.cues import pattern
 from zsnlu.answer.message import answer_message, decline_message
 from zsnlu.answer.query import Declined, Things, Values
-from zsnlu.answer.solve import Solution, solve
+from zsnlu.answer.solve import Solution, Solver
 from zsnlu.answer.sparql import to_sparql
 from zsnlu.answer.values import Meanings
 from zsnlu.mapping import entry_of
@@ -80,13 +79,9 @@ class Responder:
         if any(link.role == "subj" for link in named):
             return reading, [], None
         if not pattern("pointing").search(reading.scene.question.normal):
-            try:  # a question that stands on its own needs no context
-                solve(reading, self.meanings)
-            except Declined as declined:
-                if declined.reason not in ("which_subject", "no_predicate"):
-                    return reading, [], None
-            else:
-                return reading, [], None
+            _, refusal = Solver(self.meanings, self.weights).solutions(reading)
+            if refusal is None or refusal.reason not in ("which_subject", "no_predicate"):
+                return reading, [], None  # it stands on its own
         return reading, next(self._referents(reading, context), []) if reading.links else [], None
 
     def _answered(self, mapping: Mapping, asked: str, solution: Solution, chance: float) -> Answer:
@@ -125,14 +120,12 @@ class Responder:
 
     def respond(self, reading: Reading, mapping: Mapping, context: Context | None) -> Answer:
         asked, things, chosen = self._in_context(reading, context) if context else (reading, [], None)
-        try:
-            solution = solve(asked, self.meanings, things, chosen)
-        except Declined as declined:
-            return self._declined(mapping, asked, things, declined, context or Context())
-        chance = confidence(solution.features, self.weights)
+        solutions, refusal = Solver(self.meanings, self.weights, things, chosen).solutions(asked)
+        best = max(solutions, key=lambda solution: solution.confidence, default=None)
+        chance = best.confidence if best else 0.0
         if asked is not reading and chosen is None:
             chance *= min(link.confidence for link in reading.links)
-        if chance < self.threshold:
-            unsure = self._declined(mapping, asked, things, Declined("unsure"), context or Context())
-            return replace(unsure, confidence=round(chance, 4))
-        return self._answered(mapping, asked.scene.question.text, solution, chance)
+        if best is None or chance < self.threshold:
+            declined = self._declined(mapping, asked, things, refusal or Declined("unsure"), context or Context())
+            return replace(declined, confidence=round(chance, 4))
+        return self._answered(mapping, asked.scene.question.text, best, chance)

@@ -208,7 +208,7 @@ class Execution:
         selection, ask, result = query.selection, query.ask, self.result
         chosen = self._select(selection, query.extreme)
         things, among_named = list(chosen), selection.named is not None and not selection.via
-        if not things and not isinstance(ask, Count):
+        if not things and not isinstance(ask, Count | Wins):
             raise Declined("no_match")
         if query.extreme:
             things = self._extreme(things, query.extreme, among_named)

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 
-from zsnlu.answer.cues import UNIT_WORDS, pattern
+from zsnlu.text.cues import CUES, pattern
 from zsnlu.answer.query import Affirms, Bound, OneOf
 from zsnlu.index import Index
 from zsnlu.kb.names import without_asides
@@ -58,7 +57,7 @@ class Meanings:
     def unit(self, predicate: int) -> str:
         """Of the predicate's bare numbers, if its name gives one."""
         last_word = local_words(self.graph.predicates[predicate].steps[-1]).rpartition(" ")[2]
-        return self.index.wordings[predicate].label_unit or UNIT_WORDS.get(last_word, "")
+        return self.index.wordings[predicate].label_unit or CUES["units"].get(last_word, "")
 
     def _amount(self, value: int, predicate: int) -> Amount | None:
         return parse_value(self.graph.label(value)[:_LONGEST_TEXT], self.graph.form(value), self.unit(predicate))
@@ -69,8 +68,8 @@ class Meanings:
         found = [amount for amount in amounts if amount is not None]
         return found if 3 * len(found) >= len(amounts) else []
 
-    def dimension(self, predicates: Sequence[int]) -> str | None:
-        counts = Counter(amount.dimension for predicate in predicates for amount in self.samples(predicate))
+    def dimension(self, predicate: int) -> str | None:
+        counts = Counter(amount.dimension for amount in self.samples(predicate))
         return counts.most_common(1)[0][0] if counts else None
 
     def measures(self, predicate: int, amount: Amount) -> bool:
@@ -110,9 +109,9 @@ class Meanings:
         if isinstance(test, Affirms):
             return self.truth(value) is not False
         amount = self.amount(value, predicate)
-        if amount is None:
-            return False if self.truth(value) is False else None
-        return _within(amount, test)
+        within = amount and _within(amount, test)
+        # What cannot be ranked against an amount is at least known not to be it.
+        return False if within is None and (test.orders == (0,) or self.truth(value) is False) else within
 
 
 def compare(one: Amount, other: Amount, sign: int) -> int | None:

@@ -37,7 +37,7 @@ def _installation() -> list[object]:
 
 def _key(paths: Sequence[Path], settings: object) -> str:
     contents = [(path.name, checksum(path)) for path in paths]
-    return xxhash.xxh3_128_hexdigest(json.dumps([_installation(), settings, contents]))
+    return xxhash.xxh3_128_hexdigest(json.dumps([_installation(), settings, contents]).encode())
 
 
 def _pack(compiled: Compiled) -> Iterator[bytes | memoryview]:

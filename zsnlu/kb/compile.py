@@ -86,11 +86,24 @@ class _Compiler:
                          terms[-1] in self.naming.names, declared, multilingual, has_blanks,
                          route.steps in self.inner_steps)  # fmt: skip
 
+    def name_wholes(self, predicates: list[Predicate], uses: np.ndarray) -> None:
+        """A blank node's own predicate (期間) also stands for its shallowest, commonest part (期間 説明)."""
+        order = sorted(range(len(predicates)), key=lambda n: (len(predicates[n].steps), -uses[n]))
+        named = {name for predicate in predicates for name in predicate.names[:1]}
+        for predicate in (predicates[number] for number in order if not predicates[number].role):
+            whole = self.wordings(predicate.steps[0])[0]
+            if whole not in named:
+                named.add(whole)
+                predicate.names.append(whole)
+
     def facts(self) -> tuple[np.ndarray, list[Predicate], np.ndarray]:
         """The facts that can be asked about, their predicates, and which of those only hold aliases."""
         triples, routes = self.triples, self.flat.routes
         asked = np.array([route.steps[0] not in _NOT_ASKED for route in routes], bool)
         asked[list(self.naming.routes)] = False
+        # The year, month and day of a date that is also given whole.
+        wholes = {route.steps[:-1] for route in routes if route.steps[1:] and v.local_words(route.steps[-1]) in v.CARRIERS}
+        asked &= [route.steps[:-1] not in wholes or v.local_words(route.steps[-1]) not in v.PARTS for route in routes]
         rows = self.flat.rows[asked[self.flat.rows[:, 1]] & ~self.schema[self.flat.rows[:, 0]]]
         rows = rows[distinct_rows(rows)]
 
@@ -103,6 +116,7 @@ class _Compiler:
 
         used, rows[:, 1] = np.unique(rows[:, 1], return_inverse=True)
         predicates = [self.predicate(routes[at], at in multilingual, at in with_blanks) for at in used.tolist()]
+        self.name_wholes(predicates, np.bincount(rows[:, 1]))
         return rows, predicates, np.isin(used, list(self.naming.alias_routes))
 
     def names(self, facts: np.ndarray, only_aliases: np.ndarray) -> list[tuple[str, int, Kind]]:

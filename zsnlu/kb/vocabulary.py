@@ -21,7 +21,7 @@ IRI, BLANK = "<", "_"
 _WORDS = tomllib.loads((RESOURCES / "language" / "vocabulary.toml").read_text(encoding="utf-8"))
 NAMES: list[str] = _WORDS["names"]
 WEAK_NAMES, ALIASES = re.compile(_WORDS["weak_names"]), re.compile(_WORDS["aliases"])
-CARRIERS, ROLES, BLANKS = (frozenset(_WORDS[key]) for key in ("carriers", "roles", "blanks"))
+CARRIERS, PARTS, ROLES, BLANKS = (frozenset(_WORDS[key]) for key in ("carriers", "parts", "roles", "blanks"))
 
 
 def local_name(iri: str) -> str:

@@ -3,19 +3,25 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Calibration:
-    """A softmax over a span's candidates and "no entry", fitted on domains that the scorer had not seen."""
+    """A softmax over a span's candidates and "no entry", fitted on domains that the scorer had not seen.
 
-    sharpness: float = 1.0
-    none_bias: float = 0.0
-    none_slope: float = 0.0  # "no entry" follows the best score this far
+    The score of "no entry" is linear in the best candidate's score and features.
+    """
 
-    def probabilities(self, scores: list[float]) -> tuple[list[float], float]:
+    sharpness: float
+    none_bias: float
+    none_slope: float
+    none_weights: np.ndarray
+
+    def probabilities(self, scores: list[float], best_features: np.ndarray) -> tuple[list[float], float]:
         """Each candidate's, and that of no entry."""
         best = max(scores)
         masses = [math.exp(self.sharpness * (score - best)) for score in scores]
-        none = math.exp(min(50.0, self.none_bias + (self.none_slope - self.sharpness) * best))
+        none = math.exp(min(50.0, self.none_bias + self.none_slope * best + float(best_features @ self.none_weights)))
         total = sum(masses) + none
         return [mass / total for mass in masses], none / total

@@ -1,14 +1,16 @@
 """Weigh each span's candidates, and choose the spans that stand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from zsnlu.ranker.calibration import Calibration
-from zsnlu.ranker.scene import Scene, overlaps
+from zsnlu.ranker.scene import Scene, contains, overlaps
 from zsnlu.ranker.slate import Scorer, Slate
 from zsnlu.text.question import Range
+
+_LEAST_SUPPORT = 0.38  # an entry this likely is given even if "no entry" is likelier: F is then highest
 
 
 class Choice(NamedTuple):
@@ -29,6 +31,28 @@ class Link(NamedTuple):
     entry: int | None
     confidence: float
     choices: list[Choice]  # best first
+    support: float = 0.0  # the chance of the entry in any role
+
+
+def _gain(link: Link) -> float:
+    """Of spans that are all but sure, the longer explains more."""
+    return link.support - _LEAST_SUPPORT + 0.01 * min(link.span[1] - link.span[0], 6)
+
+
+def disjoint(links: Iterable[Link]) -> list[Link]:
+    """The surest spans that do not overlap. A span with an entry displaces one without."""
+    kept: list[Link] = []
+    for link in sorted(links, key=lambda link: (link.entry is None, -_gain(link))):
+        if not any(overlaps(link.span, other.span) for other in kept):
+            kept.append(link)
+    return sorted(kept, key=lambda link: link.span)
+
+
+def _or_its_pieces(link: Link, mapped: list[Link]) -> list[Link]:
+    """Two entries that are each likely are worth more than one that is surer."""
+    pieces = disjoint(other for other in mapped if other is not link and contains(link.span, other.span))
+    gains = {piece.entry: _gain(piece) for piece in sorted(pieces, key=_gain)}
+    return pieces if len(gains) > 1 and sum(gains.values()) > _gain(link) else [link]
 
 
 @dataclass(frozen=True)
@@ -39,27 +63,22 @@ class Ranker:
     def _weigh(self, span: Range, slates: list[Slate], scene: Scene) -> Link:
         rows = [(slate, row) for slate in slates for row in range(len(slate.entries))]
         scores = [score for slate in slates for score in self.scorers[slate.role].scores(slate).tolist()]
-        probabilities, none = self.calibration.probabilities(scores)
+        top, top_row = rows[scores.index(max(scores))]
+        probabilities, none = self.calibration.probabilities(scores, top.features[top_row])
         choices = [Choice(probability, *row) for probability, row in zip(probabilities, rows, strict=True)]
         choices.sort(key=lambda choice: -choice.probability)
         best = choices[0]
-        # Doubt about an entry's role is no doubt that it is named.
-        support = sum(choice.probability for choice in choices if choice.entry == best.entry)
-        if support >= none or not scene.method.declines:
-            return Link(span, best.slate.role, best.entry, best.probability, choices)
+        # Doubt about a thing's role is no doubt that it is named, be it as an entity or as a literal.
+        same = scene.index.equivalents(best.entry) if len(slates) > 1 else ()
+        support = best.probability + sum(c.probability for c in choices if c.slate is not best.slate and c.entry in same)
+        if support >= min(none, _LEAST_SUPPORT) or not scene.method.declines:
+            return Link(span, best.slate.role, best.entry, best.probability, choices, support)
         return Link(span, scene.tagging.spans.get(span, best.slate.role), None, none, choices)
 
     def link(self, slates: Sequence[Slate], tagged: Sequence[Range], scene: Scene) -> list[Link]:
         """The surest entries that do not overlap, then the tagged spans left over, which map to nothing."""
         weighed = {span: self._weigh(span, list(group), scene) for span, group in groupby(slates, lambda s: s.span)}
-        # Of spans that are all but sure, the longer explains more.
-        mapped = sorted(
-            (link for link in weighed.values() if link.entry is not None),
-            key=lambda link: -link.confidence - 0.01 * min(link.span[1] - link.span[0], 6),
-        )
+        mapped = [link for link in weighed.values() if link.entry is not None]
+        kept = [piece for link in disjoint(mapped) for piece in _or_its_pieces(link, mapped)]
         unmapped = [weighed.get(span) or Link(span, scene.tagging.spans[span], None, 1.0, []) for span in tagged]
-        kept: list[Link] = []
-        for link in mapped + [link for link in unmapped if link.entry is None]:
-            if not any(overlaps(link.span, other.span) for other in kept):
-                kept.append(link)
-        return sorted(kept, key=lambda link: link.span)
+        return disjoint(kept + [link for link in unmapped if link.entry is None])

@@ -1,6 +1,7 @@
 """What is worked out once for each predicate: its types, its values' look, and how people ask for it."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,13 @@ from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.language import Language
 from zsnlu.qtype.predicate import PredicateTypes
 from zsnlu.text.normal import fold, normalize
+from zsnlu.text.tokens import words_of
 from zsnlu.vectors.lexicon import Concept
 from zsnlu.vectors.table import unit
 
-_SAMPLED_VALUES, _CONCEPTS, _PHRASINGS = 24, 4, 48
+# The rows of a predicate's exemplars. A part with fewer vectors repeats them.
+LABEL_WORDS, PHRASINGS, VALUES = slice(0, 3), slice(3, 47), slice(47, 56)
+_SAMPLED_VALUES, _CONCEPTS = 24, 5
 _UNIT = re.compile(r"\d[万千億]?\s?([a-z%]+|[ァ-ー]+|時間|[かヶ]月|[一-鿿])")
 _LABEL_UNIT = re.compile(r"[(\[]([^()\[\]]{1,6})[)\]]\s*$")
 
@@ -29,6 +33,10 @@ class Wording:
     japanese: str  # a label fit for a Japanese sentence
     units: list[str]
     label_unit: str  # the 円 of 料金(円)
+
+
+def _size(rows: slice) -> int:
+    return rows.stop - rows.start
 
 
 def sample_values(graph: Graph, predicate: int, count: int = _SAMPLED_VALUES) -> list[int]:
@@ -54,7 +62,9 @@ class _Profiler:
 
     def japanese(self, names: list[str]) -> str:
         written = [name for name in names if not name.isascii()]
-        return next(iter(written or [self.concepts[n].japanese[0] for n in self.known_as(names)]), names[0])
+        known = [label for n in self.known_as([name.lower() for name in names]) for label in self.concepts[n].japanese[:2]]
+        meaning = self.encoder.text(names[0])
+        return written[0] if written else max(known, key=lambda text: self.encoder.text(text) @ meaning, default=names[0])
 
     def related(self, predicate: Predicate) -> list[tuple[Concept, float]]:
         """The lexicon's concepts that are most like a predicate, with how alike they are."""
@@ -67,9 +77,17 @@ class _Profiler:
 
     def phrasings(self, predicate: Predicate) -> np.ndarray:
         """Vectors of the related concepts' texts, shortened as far as the concept is unlike the predicate."""
-        pairs = [(text, like) for concept, like in self.related(predicate) for text in concept.japanese + concept.phrasings]
-        vectors = [self.encoder.text(text) * like**2 for text, like in pairs[:_PHRASINGS]]
+        vectors = [
+            self.encoder.text(text) * likeness**2
+            for concept, likeness in self.related(predicate)
+            for text in (concept.japanese[:2] + concept.phrasings)[: _size(PHRASINGS) // 2]
+        ]
         return np.array(vectors or [self.encoder.text(predicate.label)], np.float32)
+
+    def label_words(self, predicate: Predicate) -> np.ndarray:
+        """The weightiest words of the label."""
+        vectors = [self.encoder.word(word) for word in words_of(_LABEL_UNIT.sub("", predicate.label)) if word.content]
+        return np.array(sorted(vectors, key=lambda v: -v @ v)[: _size(LABEL_WORDS)] or [self.encoder.text(predicate.label)])
 
     def wording(self, predicate: Predicate, values: list[str]) -> Wording:
         names = [normalize(name) for name in predicate.names]
@@ -88,26 +106,30 @@ class _Profiler:
 
 
 def profile_predicates(graph: Graph, language: Language) -> tuple[Arrays, dict[str, Any]]:
-    profiler = _Profiler(graph, language)
-    fits, types, value_vectors, phrasings, wordings = [], [], [], [], []
+    profiler, encoder = _Profiler(graph, language), language.encoder
+    columns: dict[str, list[np.ndarray]] = defaultdict(list)
+    wordings = []
     for number, predicate in enumerate(graph.predicates):
         values = sample_values(graph, number)
-        labels = [graph.label(value) for value in values]
-        fits.append(profiler.types.of_values([(graph.label(value), graph.form(value)) for value in values]))
-        types.append(profiler.types.infer(predicate, fits[-1]))
-        value_vectors.append(profiler.value_vector(values))
-        phrasings.append(profiler.phrasings(predicate))
-        wordings.append(vars(profiler.wording(predicate, labels)))
-    arrays = {
-        "value_fits": np.array(fits, np.float32),
-        "qtp": np.array(types, np.float32),
-        "value_vectors": np.array(value_vectors, np.float32),
-        "phrasing_centres": unit(np.array([vectors.sum(axis=0) for vectors in phrasings])),
-        "phrasings": np.concatenate(phrasings),
-        "phrasings_at": np.cumsum([0, *map(len, phrasings)]),
-    }
+        fit = profiler.types.of_values([(graph.label(value), graph.form(value)) for value in values])
+        label_words, phrasings = profiler.label_words(predicate), profiler.phrasings(predicate)
+        weights = np.linalg.norm(label_words, axis=1) + 1e-6
+        samples = np.array([label_vector(graph, encoder, value) for value in values])
+        parts = zip((unit(label_words), phrasings, samples), (LABEL_WORDS, PHRASINGS, VALUES), strict=True)
+        for name, row in {
+            "value_fits": fit,
+            "qtp": profiler.types.infer(predicate, fit),
+            "value_vectors": profiler.value_vector(values),
+            "phrasing_centres": unit(phrasings.sum(axis=0)),
+            "exemplars": np.vstack([np.resize(part, (_size(rows), encoder.dimensions)) for part, rows in parts]),
+            "label_weights": np.pad(weights / weights.sum(), (0, _size(LABEL_WORDS) - len(weights))),
+        }.items():
+            columns[name].append(row)
+        wordings.append(vars(profiler.wording(predicate, [graph.label(value) for value in values])))
+    arrays = {name: np.array(rows, np.float32) for name, rows in columns.items()}
     class_names = [
         (kind, [*names, *(label for n in profiler.known_as(names) for label in profiler.concepts[n].japanese)])
         for kind, names in graph.classes.items()
     ]
+    arrays["class_vectors"] = encoder.texts([name for _, names in class_names for name in names[:4]][:256])
     return arrays, {"wordings": wordings, "class_names": class_names}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,10 @@ class Scene:
     index: Index
     method: Method
     domain: DomainVectors
+
+    @cached_property
+    def predicate_mentions(self) -> list[Range]:
+        return self.index.predicate_mentions(self.question)
 
     def tagged(self, *roles: str) -> list[Range]:
         return [span for span, role in self.tagging.spans.items() if role in roles]

@@ -1,5 +1,6 @@
 """The candidates for one span, and the linear model that weighs them."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +17,11 @@ class Slate(NamedTuple):
     entries: list[int]  # terms, or for pred the numbers of predicates
     features: np.ndarray  # a row for each entry: its features in 0..1, then each one's maximum over the rows
     types: tuple[np.ndarray, np.ndarray] | None = None  # for q-pair: the QTS, and each entry's QTP
+
+
+def log_chance(chance: float) -> float:
+    """Spreads out small probabilities, still within 0..1."""
+    return 1 + math.log10(chance + 1e-4) / 4
 
 
 def with_maxima(features: np.ndarray) -> np.ndarray:

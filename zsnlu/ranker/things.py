@@ -12,13 +12,14 @@ from zsnlu.kb.entries import label_vector
 from zsnlu.kb.names import Key, Kind
 from zsnlu.ranker import surface
 from zsnlu.ranker.scene import Scene, contains, overlaps
-from zsnlu.ranker.slate import Slate, with_maxima
+from zsnlu.ranker.slate import Slate, log_chance, with_maxima
+from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 from zsnlu.text.question import Range
 from zsnlu.text.tokens import words_of
 
 _MOST_CANDIDATES, _MOST_SPANS, _LEAST_CHANCE = 6, 24, 0.05
-_DIGITS = re.compile(r"\d+")
+_DIGITS, _AMOUNT = re.compile(r"\d+"), re.compile(r"(?:\d+\D{0,2}){1,3}")
 _ENTRY_FEATURES = (
     *surface.FEATURES, "vectors: label", "domain: label",
     "names: share of span", "names: share of name", "names: start", "names: end", "names: sound", "names: same sound",
@@ -26,14 +27,19 @@ _ENTRY_FEATURES = (
     "names: rarity", "names: alone", "names: alias", "names: reading", "names: equal and long", "names: matched length",
     "context: name in question", "context: equal but attached", "context: part and attached",
     "graph: literal", "graph: has facts", "graph: is a value", "graph: shared value", "graph: predicate fits",
-    "graph: linked to another name", "tagger: role when equal",
+    "graph: other role fits", "graph: value of another name", "graph: has another name", "tagger: role when equal",
+    "context: replaced before", "context: replaced after", "context: part like a predicate", "context: part like a class",
+    "context: part pointed at", "context: part beside a whole name", "context: part with no noun",
+    "context: small common part",
 )  # fmt: skip
 _SPAN_FEATURES = (
     "tagger: role", "tagger: log role", "tagger: other role", "tagger: pred", "tagger: best span", "tagger: inside best",
     "tagger: neighbour", "context: noun before", "context: noun after", "context: inside a name",
     "context: holds a name", "context: is a predicate", "context: is a class", "context: number", "context: length",
-    "context: another subject",
+    "context: another subject", "context: like a predicate", "context: proper noun", "context: earlier sentence",
+    "context: generic", "context: amount",
 )  # fmt: skip
+_NOT_PARTIAL = (0.0,) * 5
 FEATURES = _ENTRY_FEATURES + _SPAN_FEATURES
 
 
@@ -47,11 +53,6 @@ class _Candidate(NamedTuple):
 @lru_cache(maxsize=4096)
 def _reading(label: str) -> str:
     return "".join(word.reading for word in words_of(label[:60]))
-
-
-def log_chance(chance: float) -> float:
-    """Spreads out small probabilities, still within 0..1."""
-    return 1 + np.log10(chance + 1e-4) / 4
 
 
 class ThingSlates:
@@ -132,14 +133,33 @@ class ThingSlates:
 
     def _graph_features(self, term: int, role: str, others: list[int]) -> tuple[float, ...]:
         graph = self.graph
-        predicates = graph.predicates_of(term) if role == "subj" else graph.predicates_to(term)
+        fits = [
+            max((self.fits[predicate] for predicate in predicates), default=0.0)
+            for predicates in (graph.predicates_of(term), graph.predicates_to(term))
+        ]
         uses = graph.by_value.size(term)
-        linked = any(term in graph.values_of(other) or other in graph.values_of(term) for other in others)
-        fit = max((self.fits[predicate] for predicate in predicates), default=0.0)
-        return graph.is_literal(term), graph.by_subject.size(term) > 0, uses > 0, uses > 1, fit, linked
+        return (
+            graph.is_literal(term), graph.by_subject.size(term) > 0, uses > 0, uses > 1,
+            *(fits if role == "subj" else fits[::-1]),
+            any(term in graph.values_of(other) for other in others), not graph.values_of(term).isdisjoint(others),
+        )  # fmt: skip
 
-    def _span_features(self, span: Range, said: str, role: str) -> tuple[float, ...]:
-        scene, (start, end) = self.scene, span
+    def _replaced(self, span: Range, said: str, name: str) -> tuple[float, float]:
+        """On each side: how far a word that the name lacks stands where the name goes on. 北部図書館 is no 南部図書館."""
+        words, (start, end) = self.question.words, span
+        sides = (
+            (range(start - 1, max(start - 3, -1), -1), not name.startswith(said[:2])),
+            (range(end, min(end + 2, len(words))), not name.endswith(said[-2:])),
+        )
+        found = []
+        for neighbours, goes_on in sides:
+            nearest = next((number for number in neighbours if words[number].key), None)
+            foreign = goes_on and nearest is not None and words[nearest].content and words[nearest].key not in name
+            found.append(0.3 * words[nearest].noun + 0.7 * self.naming[nearest] if foreign and nearest is not None else 0.0)
+        return found[0], found[1]
+
+    def _span_features(self, span: Range, said: str, role: str, like_predicate: float) -> tuple[float, ...]:
+        scene, words, (start, end) = self.scene, self.question.words, span
         chance, naming, pred = (
             sum(chances[start:end]) / (end - start)
             for chances in (scene.tagging.chances[role], self.naming, scene.tagging.chances["pred"])
@@ -151,7 +171,9 @@ class ThingSlates:
             *self._attached(span), self._inside_a_name(span),
             any(other != span and contains(span, other) for other in scene.mentions.whole),
             said in scene.index.predicate_keys, said in scene.index.class_keys, said[0].isdigit(), len(said) / 12,
-            any(not overlaps(other, span) for other in scene.tagged("subj")),
+            any(not overlaps(other, span) for other in scene.tagged("subj")), like_predicate,
+            any("固有" in word.detail for word in words[start:end]), any(word.surface == "。" for word in words[end:]),
+            bool(pattern("generic").fullmatch(self.question.piece(*span))), bool(_AMOUNT.fullmatch(said)),
         )  # fmt: skip
 
     def _roles(self, span: Range, term: int) -> list[str]:
@@ -163,13 +185,24 @@ class ThingSlates:
         scene, words, said = self.scene, self.question.words[slice(*span)], self.question.key(*span)
         sound, attached = "".join(word.reading for word in words), any(self._attached(span))
         vector, domain_vectors = scene.vector(words), scene.domain.words(words)
-        others = [key.owners[0][0] for at, key in scene.mentions.whole.items() if not overlaps(at, span)][:4]
         candidates = self._candidates(span, said, sound, vector)
+        if not candidates:
+            return
+        beside = [key for at, key in scene.mentions.whole.items() if not overlaps(at, span)][:6]
+        others = [term for key in beside for term, _ in key.owners[:2]]
+        like_predicate = float(scene.index.entries.predicate_similarities(vector).max())
+        rarity = max(scene.index.language.encoder.table.rarity(word.base) for word in words)
+        when_partial = (
+            like_predicate, scene.index.class_likeness(vector),
+            bool(pattern("pointing").search(self.question.piece(max(span[0] - 2, 0), span[0]))),
+            any(len(key.text) > 2 and self.graph.by_subject.size(key.owners[0][0]) for key in beside),
+            not any(word.noun and word.pos == "名詞" for word in words),
+        )  # fmt: skip
         for role in ("subj", "obj"):
             fitting = [candidate for candidate in candidates if role in self._roles(span, candidate.term)]
             if not fitting:
                 continue
-            shared, rows = self._span_features(span, said, role), []
+            shared, rows = self._span_features(span, said, role, like_predicate), []
             for candidate in fitting:
                 term, name = candidate.term, candidate.key
                 rows.append((
@@ -179,7 +212,9 @@ class ThingSlates:
                     *self._name_features(span, said, sound, candidate),
                     surface.common_length(self.question.folded, name) / len(name),
                     attached and said == name, attached and said != name,
-                    *self._graph_features(term, role, others), shared[0] * (said == name), *shared,
+                    *self._graph_features(term, role, others), shared[0] * (said == name),
+                    *self._replaced(span, said, name), *(_NOT_PARTIAL if said == name and candidate.kind != Kind.READING else when_partial),
+                    4 * (1 - rarity) * (1 - len(said) / len(name)), *shared,
                 ))  # fmt: skip
             features = np.array(rows, np.float32)
             complete = features[:, COMPLETE]
@@ -191,3 +226,4 @@ class ThingSlates:
 
 
 COMPLETE, _ALONE = FEATURES.index("names: all words found"), FEATURES.index("names: alone")
+EQUAL = FEATURES.index("surface: equal")

@@ -28,6 +28,7 @@ def word_features(question: Question, index: Index, links: bool) -> Features:
         if word.content:
             subj, pred, obj = index.entries.closest(word)
             features[-1] += f"subj~{int(subj * 4)}", f"pred~{int(pred * 7)}", f"obj~{int(obj * 4)}"
+            features[-1] += index.language.word_classes(word)
     if not links:
         return features
     around = [_EDGE, _EDGE, *((word_key(word), word.pos) for word in question.words), _EDGE, _EDGE]

@@ -12,6 +12,7 @@ from zsnlu.tagger.crf import ROLES
 from zsnlu.text.question import Question, Range
 from zsnlu.training.corpus import Example
 from zsnlu.training.domains import Domain
+from zsnlu.training.lookalikes import lookalikes
 
 FOLDS = 4
 
@@ -22,7 +23,7 @@ class Case:
     question: Question
     mentions: Mentions
     gold: dict[Range, tuple[str, str | None]]  # span -> role and entry id
-    answers: tuple[str, ...] | None
+    example: Example
     fold: int
 
     @property
@@ -36,6 +37,9 @@ class Case:
         here = {marked for span, marked in self.gold.items() if overlaps(span, slate.span)}
         if not here and any((slate.role, identifier) in self.gold.values() for identifier in ids[:1]):
             return None
+        inside = {marked for span, marked in self.gold.items() if overlaps(span, slate.span) and marked[0] == "pred"}
+        if slate.role == "pred" and len(inside) > 1:  # a span that swallows two predicates is neither
+            return [False] * len(ids)
         return [(slate.role, identifier) in here for identifier in ids]
 
 
@@ -48,15 +52,15 @@ def lay_out(example: Example, index: Index, fold: int = 0) -> Case:
         start = max([start, *(taken for _, taken in gold)])  # two marks may share a token
         if mark.role in ROLES and start < end:
             gold[start, end] = mark.role, mark.entry
-    return Case(index, question, mentions, gold, example.answers, fold)
+    return Case(index, question, mentions, gold, example, fold)
 
 
-def make_cases(domains: Sequence[Domain], random: Random) -> list[Case]:
+def make_cases(domains: Sequence[Domain], random: Random, augment: bool) -> list[Case]:
     """Folds hold whole domains when there are enough, so that each stage is judged on KBs it has not seen."""
     sizes, cases = [0] * FOLDS, []
     for domain in sorted(domains, key=lambda domain: (-len(domain.examples), domain.name)):
         fold = sizes.index(min(sizes))
         sizes[fold] += len(domain.examples)
-        for example in domain.examples:
+        for example in [*domain.examples, *(lookalikes(domain, domains, random) if augment else ())]:
             cases.append(lay_out(example, domain.index, fold if len(domains) >= FOLDS else random.randrange(FOLDS)))
     return cases

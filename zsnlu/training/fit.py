@@ -12,8 +12,8 @@ from zsnlu.errors import ZsnluError
 from zsnlu.kb.compile import read_kb
 from zsnlu.method import Method
 from zsnlu.model import Model
-from zsnlu.pipeline import Reading, merge
-from zsnlu.ranker.link import Ranker
+from zsnlu.pipeline import Reading
+from zsnlu.ranker.link import Ranker, disjoint
 from zsnlu.ranker.predicates import PredicateSlates
 from zsnlu.ranker.scene import Scene
 from zsnlu.ranker.things import ThingSlates
@@ -55,7 +55,7 @@ def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) 
     predicate_slates = [maker.all() for maker in progress(makers, "ranking predicates")]
     predicates, unseen = fit_ranker(("pred",), judge(cases, predicate_slates), method)
     readings = [
-        Reading(maker.scene, merge(links, unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sentence_types)
+        Reading(maker.scene, disjoint(links + unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sentence_types)
         for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True)
     ]
     return things, predicates, readings
@@ -64,7 +64,7 @@ def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) 
 def fit(domains: Sequence[Domain], method: Method, seed: int = 0, vectors: DomainVectors | None = None) -> Model:
     language = domains[0].index.language
     vectors = vectors or DomainVectors(language.encoder.table)
-    cases = make_cases(domains, Random(seed))
+    cases = make_cases(domains, Random(seed), augment=method.declines)
     for role in ("subj", "pred"):
         if sum(marked == role and bool(entry) for case in cases for marked, entry in case.gold.values()) < LEAST_MARKS:
             raise ZsnluError(f"too few questions mark a {role}. Annotate more, or add `--src all` to your own.")

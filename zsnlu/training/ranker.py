@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 
@@ -14,6 +13,7 @@ from zsnlu.model import COLUMNS
 from zsnlu.ranker.calibration import Calibration
 from zsnlu.ranker.link import Ranker
 from zsnlu.ranker.slate import Q_PAIR, Scorer, Slate
+from zsnlu.training.calibration import Scored, calibrate
 from zsnlu.training.cases import FOLDS, Case
 
 _INVERSE_PENALTY = 3.0
@@ -64,7 +64,7 @@ class _Design:
         weights, pairs = np.zeros(len(self.used), np.float32), np.zeros((self.types, self.types), np.float32)
         if len(set(self.right[rows])) < 2:  # nothing to tell apart: trust or distrust the role as a whole
             return Scorer(weights, 5.0 if self.right[rows].any() else -5.0, pairs if self.types else None)
-        fitted = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cg", tol=1e-6, max_iter=100)
+        fitted = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cg", tol=1e-5, max_iter=100)
         coefficients = fitted.fit(self.matrix[rows], self.right[rows]).coef_[0]
         dense, sparse = np.split(coefficients, [len(self.centre)])
         weights[self.used] = dense
@@ -72,36 +72,20 @@ class _Design:
         return Scorer(weights, float(fitted.intercept_[0] - dense @ self.centre), pairs if self.types else None)
 
 
-def _calibrate(spans: list[tuple[np.ndarray, np.ndarray]]) -> Calibration:
-    """Maximise the probability of the right outcome of each (scores, which are right)."""
-    if not spans:
-        return Calibration()
-    scores, right = (np.concatenate(column) for column in zip(*spans, strict=True))
-    starts = np.cumsum([0, *(len(span) for span, _ in spans)])[:-1]
-    best = np.maximum.reduceat(scores.astype(float), starts)
-    below_best = scores - best.repeat(np.diff([*starts, len(scores)]))
-    none_right = ~np.logical_or.reduceat(right, starts)
-
-    def loss(parameters: np.ndarray) -> float:
-        sharpness, bias, slope = parameters
-        masses, none = np.exp(sharpness * below_best), np.exp(bias + (slope - sharpness) * best)
-        won = np.add.reduceat(masses * right, starts) + none * none_right
-        prior = (sharpness - 1) ** 2 + bias**2 + slope**2
-        return float(prior - np.log(won / (np.add.reduceat(masses, starts) + none) + 1e-12).sum())
-
-    fitted = minimize(loss, [1.0, 0.0, 0.0], bounds=[(0.1, 4), (-8, 8), (-1, 1)])
-    return Calibration(*(round(float(value), 4) for value in fitted.x))
-
-
 def fit_ranker(roles: Sequence[str], judged: Sequence[Judged], method: Method) -> tuple[Ranker, list[Ranker]]:
     """The ranker, and for each fold one that has not seen it."""
     designs = {role: _Design(role, [item for item in judged if item.slate.role == role], method) for role in roles}
     unseen = [{role: design.fit(design.folds != fold) for role, design in designs.items()} for fold in range(FOLDS)]
-    spans = []
-    for _, group in groupby(judged, lambda item: (id(item.case), item.slate.span)):
+    spans: list[list[Scored]] = [[] for _ in range(FOLDS)]
+    for (_, fold, _), group in groupby(judged, lambda item: (id(item.case), item.case.fold, item.slate.span)):
         items = list(group)
-        scores = [unseen[item.case.fold][item.slate.role].scores(item.slate) for item in items]
-        spans.append((np.concatenate(scores), np.concatenate([item.right for item in items])))
-    calibration = _calibrate(spans)
+        scores = np.concatenate([unseen[fold][item.slate.role].scores(item.slate) for item in items])
+        best = np.concatenate([item.slate.features for item in items])[scores.argmax()]
+        spans[fold].append(Scored(scores, np.concatenate([item.right for item in items]), best))
+
+    def calibration(without: int | None) -> Calibration:
+        kept = [span for fold, found in enumerate(spans) if fold != without for span in found]
+        return calibrate(kept, designs[roles[0]].used)
+
     scorers = {role: design.fit(design.folds >= 0) for role, design in designs.items()}
-    return Ranker(scorers, calibration), [Ranker(scorers, calibration) for scorers in unseen]
+    return Ranker(scorers, calibration(None)), [Ranker(unseen[fold], calibration(fold)) for fold in range(FOLDS)]

@@ -1,0 +1,45 @@
+"""Fit the step from scores to probabilities."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from zsnlu.ranker.calibration import Calibration
+
+_PENALTY = 1.0
+_PRIOR = np.array([1.0, 0.0, -1.0])  # sharpness, bias, slope: the scores taken as they are, as log-odds
+
+
+class Scored(NamedTuple):
+    scores: np.ndarray
+    right: np.ndarray
+    best_features: np.ndarray
+
+
+def calibrate(spans: Sequence[Scored], used: np.ndarray) -> Calibration:
+    """Maximise the probability of each span's right outcome. Only the `used` features count."""
+    weights = np.zeros(len(used), np.float32)
+    if not spans:
+        return Calibration(*_PRIOR.tolist(), weights)
+    sizes = [len(span.scores) for span in spans]
+    starts = np.cumsum([0, *sizes])[:-1]
+    scores, right = np.concatenate([span.scores for span in spans]), np.concatenate([span.right for span in spans])
+    best = np.maximum.reduceat(scores.astype(float), starts)
+    below_best, none_right = scores - best.repeat(sizes), ~np.logical_or.reduceat(right, starts)
+    features = np.array([span.best_features[used] for span in spans])
+    centre = features.mean(axis=0)
+    design = np.c_[np.ones(len(spans)), best, features - centre]
+    prior = np.r_[_PRIOR, np.zeros(len(centre))]
+
+    def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        masses, none = np.exp(parameters[0] * below_best), np.exp(np.clip(design @ parameters[1:], -200, 200))
+        total, won = np.add.reduceat(masses, starts) + none, np.add.reduceat(masses * right, starts) + none * none_right
+        by_sharpness = (masses * below_best) @ (1 / total.repeat(sizes) - right / won.repeat(sizes))
+        gradient = np.r_[by_sharpness, (none / total - none_right) @ design] + 2 * _PENALTY * (parameters - prior)
+        return np.log(total / won).sum() + _PENALTY * ((parameters - prior) ** 2).sum(), gradient
+
+    sharpness, bias, slope, *found = minimize(loss, prior, jac=True, bounds=[(0.1, 4)] + [(-20, 20)] * (len(prior) - 1)).x
+    weights[used] = found
+    return Calibration(float(sharpness), float(bias - found @ centre), float(slope), weights)
