@@ -113,11 +113,11 @@ def memory_rows(args: Namespace) -> Iterator[list[object]]:
     questions, asked = distinct_questions(), 0
     with serving(1) as server:
         deadline = time.monotonic() + 60 * args.minutes
-        yield [0, server.mebibytes("rss"), server.mebibytes("uss")]
+        yield [0, server.mebibytes("pss"), server.mebibytes("uss")]
         for checkpoint in range(1, CHECKPOINTS + 1):
             batch = list(islice(questions, args.questions * checkpoint // CHECKPOINTS - asked))
             asked += len(server.ask_all(batch, 4, deadline))
-            yield [f"{asked:,}", server.mebibytes("rss"), server.mebibytes("uss")]
+            yield [f"{asked:,}", server.mebibytes("pss"), server.mebibytes("uss")]
             if time.monotonic() > deadline:
                 return
 
@@ -155,7 +155,9 @@ def main() -> None:
         "## Speed",
         table(speed, speed_rows(args)),
         "## Memory of one worker",
-        table(["distinct questions", "RSS (MiB)", "USS (MiB)"], memory_rows(args)),
+        "PSS counts a shared page once; RSS would count MeCab's mapped dictionary again for each thread.\n"
+        "USS is what the process alone holds.",
+        table(["distinct questions", "PSS (MiB)", "USS (MiB)"], memory_rows(args)),
     ]
     write_atomically(args.out, "\n\n".join(sections) + "\n")
 

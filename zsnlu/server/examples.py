@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from random import Random
 
 from zsnlu.api import NLU
 from zsnlu.kb.graph import Graph
@@ -11,14 +12,13 @@ _LONGEST_WORDS, _PREDICATES_TRIED, _FACTS_TRIED = 24, 30, 3
 Candidate = tuple[str, int, str]  # a question, the predicate it uses, and the id of an answer that it must get
 
 
-def _facts(nlu: NLU, turn: int) -> Iterator[tuple[int, int, int]]:
-    """Some facts with short names, the commonest predicates first. Another turn gives other facts."""
-    graph = nlu.index.graph
+def _facts(nlu: NLU) -> Iterator[tuple[int, int, int]]:
+    """Some facts with short names, the commonest predicates first."""
+    graph, random = nlu.index.graph, Random(0)
     predicates = sorted(range(len(graph.predicates)), key=lambda predicate: -graph.by_predicate.size(predicate))
-    for place, predicate in enumerate(predicates[:_PREDICATES_TRIED]):
+    for predicate in predicates[:_PREDICATES_TRIED]:
         facts = graph.by_predicate[predicate]
-        for attempt in range(min(_FACTS_TRIED, len(facts))):
-            fact = int(facts[(7 * (place + turn) + attempt) % len(facts)])  # a stride, for variety in subjects
+        for fact in facts[random.sample(range(len(facts)), min(_FACTS_TRIED, len(facts)))].tolist():
             subject, value = graph.subject(fact), graph.value(fact)
             if graph.name(subject) is not None and _fits(graph.label(subject), nlu.index.wordings[predicate].japanese):
                 yield subject, predicate, value
@@ -34,13 +34,13 @@ def _kind(graph: Graph, thing: int) -> str:
 
 def _lookups(nlu: NLU) -> Iterator[Candidate]:
     graph, wordings = nlu.index.graph, nlu.index.wordings
-    for subject, predicate, value in _facts(nlu, 0):
+    for subject, predicate, value in _facts(nlu):
         yield f"{graph.label(subject)}の{wordings[predicate].japanese}は？", predicate, graph.text(value)
 
 
 def _searches(nlu: NLU) -> Iterator[Candidate]:
     graph, wordings = nlu.index.graph, nlu.index.wordings
-    for subject, predicate, value in _facts(nlu, 1):
+    for subject, predicate, value in _facts(nlu):
         wording, label, kind = wordings[predicate].japanese, graph.label(value), _kind(graph, subject)
         if _fits(label, kind) and len(graph.facts_to(value, predicate)) > 1:
             yield f"{wording}が{label}の{kind}は？", predicate, graph.text(subject)
@@ -50,7 +50,7 @@ def _counts(nlu: NLU) -> Iterator[Candidate]:
     graph = nlu.index.graph
     for kind in sorted(graph.parents, key=lambda kind: -graph.members.size(kind))[:_PREDICATES_TRIED]:
         if _fits(name := graph.classes[kind][0]):
-            yield f"{name}はいくつある？", -1, str(graph.members.size(kind))
+            yield f"{name}は何件？", -1, str(graph.members.size(kind))
 
 
 def example_questions(nlu: NLU) -> list[str]:

@@ -8,7 +8,6 @@ import socket
 import threading
 import time
 from dataclasses import asdict, replace
-from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
@@ -19,6 +18,8 @@ from zsnlu.cli.batch import warn
 from zsnlu.errors import ZsnluError
 from zsnlu.server.app import create_app
 from zsnlu.server.guards import is_loopback, url_host
+from zsnlu.server.live import LiveKB
+from zsnlu.server.rasa import joint_parser
 from zsnlu.server.settings import TOKEN_VARIABLE, Settings
 
 _SETTINGS_VARIABLE = "ZSNLU_WORKER_SETTINGS"  # uvicorn passes a worker's factory no arguments
@@ -41,6 +42,17 @@ def _prepare(settings: Settings) -> FastAPI:
 
 def worker_app() -> FastAPI:
     return _prepare(Settings(**json.loads(os.environ[_SETTINGS_VARIABLE])))
+
+
+def _prepare_workers(settings: Settings) -> str:
+    """Load everything once, so that bad input is reported here and the workers find the index compiled."""
+    if settings.kb:
+        LiveKB(settings)
+    if settings.joint_model:
+        joint_parser(settings.joint_model)
+    gc.collect()
+    os.environ[_SETTINGS_VARIABLE] = json.dumps(asdict(settings))
+    return f"{__name__}:{worker_app.__name__}"
 
 
 def _free_port(host: str, port: int) -> int:
@@ -68,13 +80,7 @@ def serve(settings: Settings) -> None:
     if not settings.token and not is_loopback(settings.host):
         warn(f"anyone who can reach {settings.host} can read the KB. Set {TOKEN_VARIABLE} to require a token.")
     os.environ.update(_ONE_THREAD)
-    # With workers too: bad input is reported once, and they find the index compiled.
-    app: FastAPI | str = _prepare(settings)
-    options: dict[str, Any] = {}
-    if settings.workers > 1:
-        os.environ[_SETTINGS_VARIABLE] = json.dumps(asdict(settings))
-        app, options = f"{__name__}:worker_app", {"factory": True}
-        gc.collect()
+    app = _prepare_workers(settings) if settings.workers > 1 else _prepare(settings)
     address = _LOOPBACK_OF.get(settings.host, settings.host), settings.port
     threading.Thread(target=_announce_once_listening, args=address, daemon=True).start()
     uvicorn.run(
@@ -82,10 +88,10 @@ def serve(settings: Settings) -> None:
         host=settings.host,
         port=settings.port,
         workers=settings.workers,
+        factory=isinstance(app, str),
         ws="none",
         log_level="warning",
         access_log=False,  # Rasa's clients put the token in the URL
         server_header=False,
         timeout_graceful_shutdown=10,
-        **options,
     )
