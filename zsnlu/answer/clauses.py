@@ -22,7 +22,7 @@ _SYNONYM = 0.5  # the similarity from which two predicates' labels may stand for
 class Doubts:
     """What the confidence of an answer is worked out from."""
 
-    chances: list[float] = field(default_factory=list)  # of each link that the query rests on
+    chances: dict[str, list[float]] = field(default_factory=dict)  # by role, of the links that the query rests on
     flags: Counter[str] = field(default_factory=Counter)
     guesses: list[float] = field(default_factory=list)  # similarities of predicates that no link gave
 
@@ -54,7 +54,7 @@ class Clauses:
     def joined(self, first: Link, second: Link) -> bool:
         """Whether two spans stand side by side (AとB) rather than one describing the other (AのB)."""
         between, last_word = self.cues.between(first.span, second.span), self.question.words[first.span[1] - 1]
-        runs_on = pattern("pause").fullmatch(between or last_word.surface)
+        runs_on = pattern("pause").fullmatch(between or last_word.surface) and (self.asks(first) or not between)
         return bool(pattern("joining").search(between) or runs_on or (self.asks(first) and self.asks(second)))
 
     def drop(self, link: Link, flag: str = "") -> None:
@@ -71,7 +71,9 @@ class Clauses:
 
     def take(self, link: Link) -> None:
         self.drop(link)
-        self.doubts.chances.append(min(1.0, link.confidence if link.role == "pred" else link.support))
+        self.doubts.chances.setdefault(link.role, []).append(link.confidence if link.role == "pred" else link.support)
+        if link.role == "subj" and link.span not in self.reading.scene.mentions.whole:
+            self.doubts.flags["part of a name"] += 1
 
     def settle(self, link: Link | None, predicate: int) -> None:
         """Use a predicate for a span, or for none, noting whether that was the ranker's choice or our guess."""

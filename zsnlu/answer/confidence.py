@@ -3,18 +3,28 @@
 import math
 
 from zsnlu.answer.clauses import Clauses
-from zsnlu.text.cues import pattern
 from zsnlu.answer.execute import Result
 from zsnlu.answer.query import Query, Values
+from zsnlu.answer.rereading import Rereading, unlinked_values
 from zsnlu.ranker.scene import overlaps
+from zsnlu.text.cues import pattern
 
-DEFAULT_THRESHOLD = 0.5
-_NEUTRAL = ("bias", "guess likeness", "type fit", "ask ", "only scale")
+DEFAULT_THRESHOLD = 0.6
+_PRIORS = {"bias": 2.5, "links": 1.0, "log": 1.0, "ask": 0.0, "fit": 0.0}
 
 
 def prior_weight(name: str) -> float:
     """Before any data: trust the links' own probabilities, and count every doubt against the answer."""
-    return 1.0 if name == "links" else 0.0 if name.startswith(_NEUTRAL) else -1.0
+    return _PRIORS.get(name.partition(" ")[0], -1.0)
+
+
+def _chances(clauses: Clauses, reading: Rereading) -> dict[str, float]:
+    """Log-odds of the links' probability, less that of a sure link, for each role."""
+    found = {"log chance of changes": math.log(reading.chance + 1e-3)}
+    for role, chances in clauses.doubts.chances.items():
+        chance = min(max(math.prod(chances), 1e-3), 0.98)
+        found[f"links {role}"] = math.log(chance / (1 - chance) / 49)
+    return found
 
 
 def _leftovers(clauses: Clauses, searching: bool) -> dict[str, float]:
@@ -23,37 +33,46 @@ def _leftovers(clauses: Clauses, searching: bool) -> dict[str, float]:
     for link in clauses.free:
         chances = clauses.reading.scene.tagging.chances[link.role][slice(*link.span)]
         name = f"unused {'unmapped ' if link.entry is None else ''}{link.role}"
-        found[name] = found.get(name, 0.0) + sum(chances) / len(chances)
-    spans = [clauses.place(link) for link in clauses.reading.links]
-    sentence = cues.sentence(spans[-1][0] if spans else 0)
+        found[name] = found.get(name, 0.0) + max(link.support, sum(chances) / len(chances))
+    places = [clauses.place(link) for link in clauses.reading.links]
+    sentence, where = cues.sentence(places[-1][0] if places else 0), " in a search" if searching else ""
     nouns = [
         span
         for span in clauses.loose_nouns()
         if overlaps(cues.place(span), sentence) and not pattern("generic").fullmatch(question.piece(*span))
     ]
-    found["loose nouns in a search" if searching else "loose nouns"] = min(len(nouns), 3) / 2
-    negation = cues.find("negation", *sentence)
-    if searching and negation and not any(overlaps(negation.span(), place) for place in clauses.explained):
-        found["loose negation"] = 2.0
+    found[f"loose nouns{where}"] = min(len(nouns), 3) / 2
+    found[f"loose value{where}"] = any(overlaps(cues.place(span), sentence) for span, _ in unlinked_values(clauses.reading))
+    for cue in ("negation", "amount_asked", "superlative", "same", "than"):
+        match = cues.find(cue, *sentence)
+        taken = clauses.explained + places if cue != "negation" or not searching else clauses.explained
+        found[f"loose {cue}{where}"] = match is not None and not any(overlaps(match.span(), place) for place in taken)
     return found
 
 
-def answer_features(clauses: Clauses, query: Query, result: Result) -> dict[str, float]:
+def answer_features(clauses: Clauses, reading: Rereading, query: Query, result: Result) -> dict[str, float]:
     doubts, index, searching = clauses.doubts, clauses.index, query.selection.named is None
-    chance = min(max(math.prod(doubts.chances), 1e-3), 0.99)
-    kind = f"{type(query.ask).__name__}{' of found things' if searching else ''}{' by extreme' if query.extreme else ''}"
-    features = {"bias": 1.0, "links": math.log(chance / (1 - chance)), f"ask {kind}": 1.0}
-    features |= {flag: float(min(count, 2)) for flag, count in doubts.flags.items()} | _leftovers(clauses, searching)
-    features["chat"] = float(clauses.reading.sentence_types[index.type_number["chat"]]) * (1 + searching)
+    types, ask = clauses.reading.sentence_types, type(query.ask).__name__
+    features = {
+        "bias": 1.0,
+        f"ask {ask}{' of found things' if searching else ''}{' by extreme' if query.extreme else ''}": 1.0,
+        "chat": float(types[index.type_number["chat"]]) * (1 + searching),
+        "count of nothing": ask == "Count" and not result.answers,
+        "class by ending": bool(query.selection.ending),
+        **{flag: min(count, 2) for flag, count in doubts.flags.items()},
+        **_chances(clauses, reading),
+        **_leftovers(clauses, searching),
+    }
     if doubts.guesses:
-        features |= {"guess": 1.0, "guess likeness": 4 * min(doubts.guesses)}
+        features["guess"] = 4 * (1 - min(doubts.guesses))
     if isinstance(query.ask, Values):
         coarse = index.language.sentence_types.inventories.slices["coarse"]
-        fit = index.value_fits[query.ask.paths[-1][-1].predicates[0], coarse] @ clauses.reading.sentence_types[coarse]
-        features |= {"type fit": float(fit), "many things": float(searching and len(result.things) > 2)}
-    return features
+        features["fit of type"] = float(index.value_fits[query.ask.paths[-1][-1].predicates[0], coarse] @ types[coarse])
+        features["many things"] = searching and len(result.things) > 2
+        features["partly missing"] = not all(finding.values for finding in result.findings)
+    return {name: float(value) for name, value in features.items() if value}
 
 
 def confidence(features: dict[str, float], weights: dict[str, float]) -> float:
     score = sum(value * weights.get(name, prior_weight(name)) for name, value in features.items())
-    return 1 / (1 + math.exp(-max(score, -50)))
+    return round(1 / (1 + math.exp(-max(score, -50))), 4)

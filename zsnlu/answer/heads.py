@@ -54,8 +54,9 @@ def _head_of(clauses: Clauses, span: Range, plausible: set[int]) -> Head | None:
     }
     best = max(likeness.values(), default=0.0)
     names = [key for key in index.names.resembling([said], 4) if not graph.is_literal(key.owners[0][0])]
-    if best < _SURELY_LIKE and any(key.text.endswith(said) and key.text != said for key in names):
-        return Head(place, ending=said) if len(likeness) < 2 or best < _LIKE else head({max(likeness, key=likeness.__getitem__)})
+    ends = [key.owners[0][0] for key in names if key.text.endswith(said) and key.text != said]
+    if best < _SURELY_LIKE and any(not graph.types.size(t) or not plausible.isdisjoint(graph.types[t].tolist()) for t in ends):
+        return Head(place, ending=said)
     return head({kind for kind, like in likeness.items() if like > best - _CLOSE}) if best >= _LIKE else None
 
 

@@ -54,6 +54,7 @@ class NamedPlanner:
         if not (superlative or than or ((word or (scaled and cues.find("which"))) and (self.choice or favourite is not None))):
             return None
         after_names = max((clauses.place(links[0])[1] for links in self.subjects.values() if links), default=0)
+        clauses.explained += [cue.span() for cue in (superlative, cues.find("than")) if cue]
         extreme = read_extreme(clauses, self.things, superlative.start() if superlative else after_names)
         return Query(self.selection, Things() if favourite is None else Wins(favourite), extreme)
 

@@ -112,6 +112,7 @@ def read_paths(clauses: Clauses, things: Sequence[int]) -> tuple[Path, ...]:
             clauses.drop(link, "" if harmless else "unmapped modifier" if link.entry is None else "modifier")
     if not paths:
         raise Declined("no_predicate", words=clauses.unanswered[0])
+    clauses.doubts.flags["asked twice"] += len(set(paths)) < len(paths)
     return tuple(dict.fromkeys(paths))
 
 

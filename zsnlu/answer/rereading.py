@@ -7,8 +7,12 @@ from zsnlu.answer.query import OneOf
 from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Link
+from zsnlu.ranker.scene import overlaps
+from zsnlu.text.cues import pattern
+from zsnlu.text.question import Range
+from zsnlu.kb.names import Kind
 
-_SURE, _UNLIKELY = 0.95, 0.04
+_SURE, _UNLIKELY = 0.85, 0.04
 
 
 @dataclass(frozen=True)
@@ -17,8 +21,9 @@ class Rereading:
     changes: tuple[str, ...] = ()
     chance: float = 1.0  # that the changes are right, as far as the ranker can tell
 
-    def changed(self, old: Link, new: Link | None, change: str, chance: float) -> "Rereading":
-        links = [link for link in (new if link is old else link for link in self.reading.links) if link is not None]
+    def changed(self, old: Link | None, new: Link | None, change: str, chance: float) -> "Rereading":
+        links = [link for link in self.reading.links if link is not old] + ([new] if new else [])
+        links.sort(key=lambda link: link.span)
         return Rereading(replace(self.reading, links=links), (*self.changes, change), self.chance * chance)
 
 
@@ -39,8 +44,32 @@ def _in_a_value(link: Link, reading: Reading, meanings: Meanings) -> bool:
     return any(meanings.is_one_of(value, test) for subject in subjects for value in meanings.graph.values_of(subject))
 
 
+def unlinked_values(reading: Reading) -> Iterator[tuple[Range, int]]:
+    """Values that the question spells out, but that no span took for a value or a name."""
+    scene, graph = reading.scene, reading.scene.index.graph
+    taken = [link.span for link in reading.links if link.role != "pred" and link.entry is not None]
+    for span, key in scene.mentions.whole.items():
+        term, kind = key.owners[0]
+        plain = kind != Kind.READING and len(key.text) > 1 and not key.text[0].isdigit() and key.text not in scene.index.predicate_keys
+        if plain and graph.by_value.size(term) and not pattern("yes").fullmatch(key.text) and not pattern("no").fullmatch(key.text):
+            if not any(overlaps(span, other) for other in taken):
+                yield span, term
+
+
+def _with_value(base: Rereading, span: Range, term: int) -> Rereading:
+    """A predicate's span gives up the value's words, and keeps its longer side."""
+    value, host = Link(span, "obj", term, 1.0, [], 1.0), next((link for link in base.reading.links if overlaps(link.span, span)), None)
+    changed = base.changed(host, value, "value found" if host is None else "value found in a span", 1.0)
+    start, end = max((host.span[0], span[0]), (span[1], host.span[1]), key=lambda side: side[1] - side[0]) if host else (0, 0)
+    if host is None or host.entry is None or start >= end:
+        return changed
+    return replace(changed.changed(None, host._replace(span=(start, end)), "", 1.0), changes=changed.changes)
+
+
 def rereadings(base: Rereading, meanings: Meanings) -> Iterator[Rereading]:
     reading = base.reading
+    for span, term in unlinked_values(reading):
+        yield _with_value(base, span, term)
     for link in reading.links:
         if other := _other_role(link, meanings):
             share = sum(choice.probability for choice in link.choices if choice.slate.role == other.role)

@@ -32,6 +32,7 @@ def _yardstick_conditions(clauses: Clauses, subjects: Subjects) -> list[Conditio
     for thing, (link, *_) in subjects.items():
         end = clauses.place(link)[1]
         if clauses.cues.follows("than", link.span):
+            clauses.explained.append((end, end + 4))
             extreme = read_extreme(clauses, [thing], end)
             amounts = [clauses.meanings.amount(at.value, at.predicate) for at in execution.follow(thing, extreme.path)]
             if len(amounts) != 1 or amounts[0] is None:

@@ -50,13 +50,12 @@ class Solver:
 
     def _solve(self, candidate: Rereading, first_refusal: Declined | None) -> Solution:
         clauses = Clauses(candidate.reading, self.meanings)
-        clauses.doubts.chances.append(candidate.chance)
-        clauses.doubts.flags.update(candidate.changes)
+        clauses.doubts.flags.update({*candidate.changes, " and ".join(sorted(candidate.changes))} - {""})
         if first_refusal:
             clauses.doubts.flags[f"at first {first_refusal.reason}"] += 1
         query = self._plan(clauses)
         result = Execution(self.meanings).run(query)
-        features = answer_features(clauses, query, result)
+        features = answer_features(clauses, candidate, query, result)
         return Solution(candidate.reading, query, result, features, confidence(features, self.weights), clauses.unanswered)
 
     def solutions(self, reading: Reading) -> tuple[list[Solution], Declined | None]:

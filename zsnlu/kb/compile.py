@@ -43,6 +43,7 @@ class _Compiler:
         self.parents = self._parents()
         self.classes = sorted({parent for parents in self.parents.values() for parent in parents})
         self.schema[self.classes] = True
+        self.class_words = {v.local_words(triples.texts[kind]) for kind in self.parents}
         self.inner_steps = {route.steps[:end] for route in self.flat.routes for end in range(len(route.steps))}
         self.declared_types = triples.pairs(v.QUESTION_TYPE).tolist()
 
@@ -65,6 +66,9 @@ class _Compiler:
         """A predicate's or class's labels and aliases, and its local name unless that is a mere code."""
         term = self.triples.iris.get(iri, -1)
         given, local = self.given_names(term), v.local_words(iri)
+        owner, _, rest = local.partition(" ")
+        if rest and owner in self.class_words and term not in self.classes:  # Class_property, or bookFormat of a Book
+            local = rest
         if term not in self.naming.names:
             return [local or iri, *given]
         return [*given, local] if len(local) > 2 and local.replace(" ", "").isalpha() else given

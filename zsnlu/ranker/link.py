@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from zsnlu.ranker.calibration import Calibration
+import numpy as np
+
+from zsnlu.ranker.calibration import Calibration, rivalry
 from zsnlu.ranker.scene import Scene, contains, overlaps
 from zsnlu.ranker.slate import Scorer, Slate
-from zsnlu.text.question import Range
+from zsnlu.text.question import Question, Range
 
-_LEAST_SUPPORT = 0.38  # an entry this likely is given even if "no entry" is likelier: F is then highest
+_LEAST_SUPPORT = 0.38  # a predicate this likely is given even if "no entry" is likelier: F is then highest
 
 
 class Choice(NamedTuple):
@@ -34,6 +36,26 @@ class Link(NamedTuple):
     support: float = 0.0  # the chance of the entry in any role
 
 
+class Weighed(NamedTuple):
+    """One span's slates, a slate for each role that it may have."""
+
+    slates: list[Slate]
+    scores: list[float]
+    best_features: np.ndarray
+
+
+def weigh(slates: Iterable[Slate], scorers: dict[str, Scorer], question: Question) -> list[tuple[Weighed, list[float]]]:
+    """Score each span of a question, and say how strong its rivals are."""
+    found = {}
+    for span, group in groupby(slates, lambda slate: slate.span):
+        own = list(group)
+        scores = [score for slate in own for score in scorers[slate.role].scores(slate).tolist()]
+        rows = own[0].features if len(own) == 1 else np.concatenate([slate.features for slate in own])
+        found[span] = Weighed(own, scores, rows[scores.index(max(scores))])
+    best = {span: max(weighed.scores) for span, weighed in found.items()}
+    return [(weighed, rivalry(span, best, question)) for span, weighed in found.items()]
+
+
 def _gain(link: Link) -> float:
     """Of spans that are all but sure, the longer explains more."""
     return link.support - _LEAST_SUPPORT + 0.01 * min(link.span[1] - link.span[0], 6)
@@ -50,6 +72,8 @@ def disjoint(links: Iterable[Link]) -> list[Link]:
 
 def _or_its_pieces(link: Link, mapped: list[Link]) -> list[Link]:
     """Two entries that are each likely are worth more than one that is surer."""
+    if link.role != "pred":
+        return [link]
     pieces = disjoint(other for other in mapped if other is not link and contains(link.span, other.span))
     gains = {piece.entry: _gain(piece) for piece in sorted(pieces, key=_gain)}
     return pieces if len(gains) > 1 and sum(gains.values()) > _gain(link) else [link]
@@ -60,24 +84,23 @@ class Ranker:
     scorers: dict[str, Scorer]
     calibration: Calibration
 
-    def _weigh(self, span: Range, slates: list[Slate], scene: Scene) -> Link:
+    def _weigh(self, found: Weighed, rivals: list[float], scene: Scene) -> Link:
+        span, slates = found.slates[0].span, found.slates
         rows = [(slate, row) for slate in slates for row in range(len(slate.entries))]
-        scores = [score for slate in slates for score in self.scorers[slate.role].scores(slate).tolist()]
-        top, top_row = rows[scores.index(max(scores))]
-        probabilities, none = self.calibration.probabilities(scores, top.features[top_row])
+        probabilities, none = self.calibration.probabilities(found.scores, found.best_features, rivals)
         choices = [Choice(probability, *row) for probability, row in zip(probabilities, rows, strict=True)]
         choices.sort(key=lambda choice: -choice.probability)
         best = choices[0]
         # Doubt about a thing's role is no doubt that it is named, be it as an entity or as a literal.
         same = scene.index.equivalents(best.entry) if len(slates) > 1 else ()
         support = best.probability + sum(c.probability for c in choices if c.slate is not best.slate and c.entry in same)
-        if support >= min(none, _LEAST_SUPPORT) or not scene.method.declines:
+        if support >= (min(none, _LEAST_SUPPORT) if best.slate.role == "pred" else none) or not scene.method.declines:
             return Link(span, best.slate.role, best.entry, best.probability, choices, support)
         return Link(span, scene.tagging.spans.get(span, best.slate.role), None, none, choices)
 
     def link(self, slates: Sequence[Slate], tagged: Sequence[Range], scene: Scene) -> list[Link]:
         """The surest entries that do not overlap, then the tagged spans left over, which map to nothing."""
-        weighed = {span: self._weigh(span, list(group), scene) for span, group in groupby(slates, lambda s: s.span)}
+        weighed = {found.slates[0].span: self._weigh(found, rivals, scene) for found, rivals in weigh(slates, self.scorers, scene.question)}
         mapped = [link for link in weighed.values() if link.entry is not None]
         kept = [piece for link in disjoint(mapped) for piece in _or_its_pieces(link, mapped)]
         unmapped = [weighed.get(span) or Link(span, scene.tagging.spans[span], None, 1.0, []) for span in tagged]

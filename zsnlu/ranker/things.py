@@ -72,7 +72,10 @@ class ThingSlates:
         loose = [*mentions.whole, *mentions.sounding, *mentions.partial, *self.scene.likely_runs(self.naming, 0.2)]
         likely = [span for span in loose if max(self.naming[slice(*span)]) > _LEAST_CHANCE]
         free = [span for span in likely if not self._inside_a_name(span) or span in mentions.whole]
-        return list(dict.fromkeys([*self.tagged, *exact, *free]))[: len(self.tagged) + _MOST_SPANS]
+        # A long name that is spelled out in full is not taken apart.
+        long = [at for at, key in mentions.whole.items() if len(key.text) > 5 and key.owners[0][1] == Kind.NAME]
+        spans = list(dict.fromkeys([*self.tagged, *exact, *free]))[: len(self.tagged) + _MOST_SPANS]
+        return [span for span in spans if not any(at != span and contains(at, span) for at in long)]
 
     def _inside_a_name(self, span: Range) -> bool:
         return any(other != span and contains(other, span) for other in self.scene.mentions.whole)
@@ -98,7 +101,7 @@ class ThingSlates:
         ranked = sorted(best.values(), key=lambda candidate: (-candidate.likeness, candidate.kind, candidate.term))
         whole = sum(candidate.likeness > 0.999 for candidate in ranked)
         found = ranked[: whole + 1 if whole else _MOST_CANDIDATES]
-        if span in self.tagged and not (whole and self.scene.method.alternatives):
+        if span in self.tagged and not ((whole or _DIGITS.search(said)) and self.scene.method.alternatives):
             count = 2 if self.scene.method.alternatives else self.scene.method.shortlist
             for term in self.scene.index.entries.nearest(self.scene.tagging.spans[span], vector, count):
                 if all(term != other.term for other in found) and (text := fold(self.graph.label(term)[:60])):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from zsnlu.ranker.calibration import Calibration
+from zsnlu.ranker.calibration import RIVALS, Calibration
 
 _PENALTY = 1.0
 _PRIOR = np.array([1.0, 0.0, -1.0])  # sharpness, bias, slope: the scores taken as they are, as log-odds
@@ -15,14 +15,15 @@ _PRIOR = np.array([1.0, 0.0, -1.0])  # sharpness, bias, slope: the scores taken 
 class Scored(NamedTuple):
     scores: np.ndarray
     right: np.ndarray
-    best_features: np.ndarray
+    best_features: np.ndarray  # and then the rivals
 
 
-def calibrate(spans: Sequence[Scored], used: np.ndarray) -> Calibration:
-    """Maximise the probability of each span's right outcome. Only the `used` features count."""
+def calibrate(spans: Sequence[Scored], used_features: np.ndarray, use_rivals: bool) -> Calibration:
+    """Maximise the probability of each span's right outcome."""
+    used = np.r_[used_features, [use_rivals] * len(RIVALS)]
     weights = np.zeros(len(used), np.float32)
     if not spans:
-        return Calibration(*_PRIOR.tolist(), weights)
+        return Calibration(1.0, 0.0, -1.0, weights[: -len(RIVALS)], [0.0] * len(RIVALS))
     sizes = [len(span.scores) for span in spans]
     starts = np.cumsum([0, *sizes])[:-1]
     scores, right = np.concatenate([span.scores for span in spans]), np.concatenate([span.right for span in spans])
@@ -42,4 +43,4 @@ def calibrate(spans: Sequence[Scored], used: np.ndarray) -> Calibration:
 
     sharpness, bias, slope, *found = minimize(loss, prior, jac=True, bounds=[(0.1, 4)] + [(-20, 20)] * (len(prior) - 1)).x
     weights[used] = found
-    return Calibration(float(sharpness), float(bias - found @ centre), float(slope), weights)
+    return Calibration(float(sharpness), float(bias - found @ centre), float(slope), weights[: -len(RIVALS)], weights[-len(RIVALS) :].tolist())

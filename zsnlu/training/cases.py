@@ -12,7 +12,7 @@ from zsnlu.tagger.crf import ROLES
 from zsnlu.text.question import Question, Range
 from zsnlu.training.corpus import Example
 from zsnlu.training.domains import Domain
-from zsnlu.training.lookalikes import lookalikes
+from zsnlu.training.augment import variations
 
 FOLDS = 4
 
@@ -50,8 +50,11 @@ def lay_out(example: Example, index: Index, fold: int = 0) -> Case:
     for mark in example.marks:
         start, end = question.covering(mark.start, mark.end)
         start = max([start, *(taken for _, taken in gold)])  # two marks may share a token
-        if mark.role in ROLES and start < end:
-            gold[start, end] = mark.role, mark.entry
+        # A class word that the KB holds as a plain value (種別 "図書館") is an object.
+        is_value = mark.entry is not None and index.graph.find(mark.entry) not in index.graph.classes
+        role = "obj" if mark.role == "class" and is_value else mark.role
+        if role in ROLES and start < end:
+            gold[start, end] = role, mark.entry
     return Case(index, question, mentions, gold, example, fold)
 
 
@@ -61,6 +64,6 @@ def make_cases(domains: Sequence[Domain], random: Random, augment: bool) -> list
     for domain in sorted(domains, key=lambda domain: (-len(domain.examples), domain.name)):
         fold = sizes.index(min(sizes))
         sizes[fold] += len(domain.examples)
-        for example in [*domain.examples, *(lookalikes(domain, domains, random) if augment else ())]:
+        for example in [*domain.examples, *(variations(domain, domains, random) if augment else ())]:
             cases.append(lay_out(example, domain.index, fold if len(domains) >= FOLDS else random.randrange(FOLDS)))
     return cases

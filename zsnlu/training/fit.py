@@ -22,7 +22,7 @@ from zsnlu.training.answers import fit_confidence
 from zsnlu.training.cases import FOLDS, Case, make_cases
 from zsnlu.training.domains import Domain, Source, load_domain, read_examples
 from zsnlu.training.language import build_language
-from zsnlu.training.ranker import fit_ranker, judge
+from zsnlu.training.ranker import fit_ranker
 from zsnlu.training.tagger import fit_tagger, tag
 from zsnlu.vectors.domain import DomainVectors
 from zsnlu.vectors.word2vec import read_word2vec
@@ -46,14 +46,14 @@ def unseen_taggings(cases: Sequence[Case], method: Method, seed: int) -> list[Ta
 def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) -> tuple[Ranker, Ranker, list[Reading]]:
     """The rankers for things and for predicates, and each question as read by rankers that did not see it."""
     thing_slates = [ThingSlates(scene).all() for scene in progress(scenes, "ranking names")]
-    things, unseen = fit_ranker(("subj", "obj"), judge(cases, thing_slates), method)
+    things, unseen = fit_ranker(("subj", "obj"), cases, thing_slates, method)
     named = [
         unseen[case.fold].link(slates, scene.tagged("subj", "obj"), scene)
         for case, scene, slates in zip(cases, scenes, thing_slates, strict=True)
     ]
     makers = [PredicateSlates(scene, links) for scene, links in zip(scenes, named, strict=True)]
     predicate_slates = [maker.all() for maker in progress(makers, "ranking predicates")]
-    predicates, unseen = fit_ranker(("pred",), judge(cases, predicate_slates), method)
+    predicates, unseen = fit_ranker(("pred",), cases, predicate_slates, method)
     readings = [
         Reading(maker.scene, disjoint(links + unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sentence_types)
         for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
@@ -11,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from zsnlu.method import Method
 from zsnlu.model import COLUMNS
 from zsnlu.ranker.calibration import Calibration
-from zsnlu.ranker.link import Ranker
+from zsnlu.ranker.link import Ranker, weigh
 from zsnlu.ranker.slate import Q_PAIR, Scorer, Slate
 from zsnlu.training.calibration import Scored, calibrate
 from zsnlu.training.cases import FOLDS, Case
@@ -27,7 +26,7 @@ class Judged:
     right: list[bool]
 
 
-def judge(cases: Sequence[Case], slates: Sequence[Sequence[Slate]]) -> list[Judged]:
+def _judge(cases: Sequence[Case], slates: Sequence[Sequence[Slate]]) -> list[Judged]:
     pairs = ((case, slate) for case, found in zip(cases, slates, strict=True) for slate in found)
     return [Judged(case, slate, right) for case, slate in pairs if (right := case.verdicts(slate)) is not None]
 
@@ -72,20 +71,22 @@ class _Design:
         return Scorer(weights, float(fitted.intercept_[0] - dense @ self.centre), pairs if self.types else None)
 
 
-def fit_ranker(roles: Sequence[str], judged: Sequence[Judged], method: Method) -> tuple[Ranker, list[Ranker]]:
+def fit_ranker(roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method) -> tuple[Ranker, list[Ranker]]:
     """The ranker, and for each fold one that has not seen it."""
+    judged = _judge(cases, slates)
     designs = {role: _Design(role, [item for item in judged if item.slate.role == role], method) for role in roles}
     unseen = [{role: design.fit(design.folds != fold) for role, design in designs.items()} for fold in range(FOLDS)]
     spans: list[list[Scored]] = [[] for _ in range(FOLDS)]
-    for (_, fold, _), group in groupby(judged, lambda item: (id(item.case), item.case.fold, item.slate.span)):
-        items = list(group)
-        scores = np.concatenate([unseen[fold][item.slate.role].scores(item.slate) for item in items])
-        best = np.concatenate([item.slate.features for item in items])[scores.argmax()]
-        spans[fold].append(Scored(scores, np.concatenate([item.right for item in items]), best))
+    for case, own in zip(cases, slates, strict=True):
+        for found, rivals in weigh(own, unseen[case.fold], case.question):
+            verdicts = [case.verdicts(slate) for slate in found.slates]
+            if all(verdicts):
+                right = np.array([right for verdict in verdicts for right in verdict or ()])
+                spans[case.fold].append(Scored(np.array(found.scores), right, np.r_[found.best_features, rivals]))
 
     def calibration(without: int | None) -> Calibration:
         kept = [span for fold, found in enumerate(spans) if fold != without for span in found]
-        return calibrate(kept, designs[roles[0]].used)
+        return calibrate(kept, designs[roles[0]].used, "context" in method.groups)
 
     scorers = {role: design.fit(design.folds >= 0) for role, design in designs.items()}
     return Ranker(scorers, calibration(None)), [Ranker(unseen[fold], calibration(fold)) for fold in range(FOLDS)]
