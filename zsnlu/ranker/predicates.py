@@ -48,7 +48,9 @@ def _shares(similarities: np.ndarray) -> np.ndarray:
 
 
 class PredicateSlates:
-    def __init__(self, scene: Scene, things: Sequence[Link]) -> None:
+    def __init__(self, scene: Scene, things: Sequence[Link], hidden: int | None = None) -> None:
+        """Training may hide a predicate, to show what a question looks like when the KB lacks it."""
+        self.hidden = hidden
         self.scene, self.question, self.index = scene, scene.question, scene.index
         words = scene.words_outside(link.span for link in things if link.role == "subj")
         vector = scene.vector(words)
@@ -84,6 +86,8 @@ class PredicateSlates:
     def _shortlist(self, similarities: np.ndarray) -> list[int]:
         count = self.scene.method.shortlist
         order = (-similarities).argsort(kind="stable").tolist()
+        if self.hidden is not None:
+            order.remove(self.hidden)
         if "graph" not in self.scene.method.groups:
             return order[: 2 * count]
         chosen = order[:count]
@@ -150,6 +154,8 @@ class PredicateSlates:
         clause = scene.words_outside(self.named, around)
         vector, clause_vector = scene.vector(words), scene.vector(clause)
         by_span, by_clause = (index.entries.predicate_similarities(v) for v in (vector, clause_vector))
+        if self.hidden is not None:
+            by_span[self.hidden] = by_clause[self.hidden] = -1
         by_centre = index.phrasing_centres @ vector
         chosen = self._shortlist(by_span + 0.5 * (by_clause + by_centre) if scene.method.tuned else by_span)
         # What an earlier span leads to is what this one may be asked of.

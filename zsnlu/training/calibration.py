@@ -16,6 +16,7 @@ class Scored(NamedTuple):
     scores: np.ndarray
     right: np.ndarray
     best_features: np.ndarray  # and then the rivals
+    natural: bool
 
 
 def calibrate(spans: Sequence[Scored], used_features: np.ndarray, use_rivals: bool) -> Calibration:
@@ -34,13 +35,19 @@ def calibrate(spans: Sequence[Scored], used_features: np.ndarray, use_rivals: bo
     design = np.c_[np.ones(len(spans)), best, features - centre]
     prior = np.r_[_PRIOR, np.zeros(len(centre))]
 
-    def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+    def loss(parameters: np.ndarray, counted: np.ndarray) -> tuple[float, np.ndarray]:
         masses, none = np.exp(parameters[0] * below_best), np.exp(np.clip(design @ parameters[1:], -200, 200))
         total, won = np.add.reduceat(masses, starts) + none, np.add.reduceat(masses * right, starts) + none * none_right
-        by_sharpness = (masses * below_best) @ (1 / total.repeat(sizes) - right / won.repeat(sizes))
-        gradient = np.r_[by_sharpness, (none / total - none_right) @ design] + 2 * _PENALTY * (parameters - prior)
-        return np.log(total / won).sum() + _PENALTY * ((parameters - prior) ** 2).sum(), gradient
+        by_sharpness = (masses * below_best) @ ((counted / total).repeat(sizes) - right * (counted / won).repeat(sizes))
+        gradient = np.r_[by_sharpness, (counted * (none / total - none_right)) @ design]
+        drift = parameters - prior
+        return counted @ np.log(total / won) + _PENALTY * drift @ drift, gradient + 2 * _PENALTY * drift
 
-    sharpness, bias, slope, *found = minimize(loss, prior, jac=True, bounds=[(0.1, 4)] + [(-20, 20)] * (len(prior) - 1)).x
+    bounds = [(0.1, 4.0)] + [(-20.0, 20.0)] * (len(prior) - 1)
+    fitted = minimize(loss, prior, (np.ones(len(spans)),), jac=True, bounds=bounds).x
+    # Derived cases show what "no entry" looks like; only the natural ones say how common it is.
+    bounds[2:] = zip(fitted[2:], fitted[2:], strict=True)
+    natural = np.array([span.natural for span in spans], float)
+    sharpness, bias, slope, *found = minimize(loss, fitted, (natural,), jac=True, bounds=bounds).x
     weights[used] = found
     return Calibration(float(sharpness), float(bias - found @ centre), float(slope), weights[: -len(RIVALS)], weights[-len(RIVALS) :].tolist())

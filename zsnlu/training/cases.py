@@ -1,7 +1,7 @@
 """Annotated questions, laid over tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from zsnlu.index import Index
@@ -25,6 +25,7 @@ class Case:
     gold: dict[Range, tuple[str, str | None]]  # span -> role and entry id
     example: Example
     fold: int
+    natural: bool = True  # as it was written, not derived
 
     @property
     def roles(self) -> dict[Range, str]:
@@ -43,7 +44,17 @@ class Case:
         return [(slate.role, identifier) in here for identifier in ids]
 
 
-def lay_out(example: Example, index: Index, fold: int = 0) -> Case:
+def without_predicate(case: Case) -> tuple[Case, int] | None:
+    """The case as it would be if the KB lacked the one predicate that it asks, and that predicate."""
+    asked = [entry for role, entry in case.gold.values() if role == "pred"]
+    ids = [predicate.id for predicate in case.index.graph.predicates]
+    if len(asked) != 1 or asked[0] not in ids or len(ids) < 2 or "obj" in case.roles.values():
+        return None
+    gold = {span: (role, None if role == "pred" else entry) for span, (role, entry) in case.gold.items()}
+    return replace(case, gold=gold, natural=False), ids.index(asked[0])
+
+
+def lay_out(example: Example, index: Index, fold: int = 0, natural: bool = True) -> Case:
     question = Question(example.text)
     mentions = find_mentions(question, index.names)
     gold: dict[Range, tuple[str, str | None]] = {}
@@ -55,7 +66,7 @@ def lay_out(example: Example, index: Index, fold: int = 0) -> Case:
         role = "obj" if mark.role == "class" and is_value else mark.role
         if role in ROLES and start < end:
             gold[start, end] = role, mark.entry
-    return Case(index, question, mentions, gold, example, fold)
+    return Case(index, question, mentions, gold, example, fold, natural)
 
 
 def make_cases(domains: Sequence[Domain], random: Random, augment: bool) -> list[Case]:
@@ -64,6 +75,9 @@ def make_cases(domains: Sequence[Domain], random: Random, augment: bool) -> list
     for domain in sorted(domains, key=lambda domain: (-len(domain.examples), domain.name)):
         fold = sizes.index(min(sizes))
         sizes[fold] += len(domain.examples)
-        for example in [*domain.examples, *(variations(domain, domains, random) if augment else ())]:
-            cases.append(lay_out(example, domain.index, fold if len(domains) >= FOLDS else random.randrange(FOLDS)))
+        derived = variations(domain, domains, random) if augment else ()
+        for natural, examples in ((True, domain.examples), (False, derived)):
+            for example in examples:
+                place = fold if len(domains) >= FOLDS else random.randrange(FOLDS)
+                cases.append(lay_out(example, domain.index, place, natural))
     return cases

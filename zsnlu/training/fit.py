@@ -19,7 +19,7 @@ from zsnlu.ranker.scene import Scene
 from zsnlu.ranker.things import ThingSlates
 from zsnlu.tagger.crf import Tagging
 from zsnlu.training.answers import fit_confidence
-from zsnlu.training.cases import FOLDS, Case, make_cases
+from zsnlu.training.cases import FOLDS, Case, make_cases, without_predicate
 from zsnlu.training.domains import Domain, Source, load_domain, read_examples
 from zsnlu.training.language import build_language
 from zsnlu.training.ranker import fit_ranker
@@ -29,6 +29,7 @@ from zsnlu.vectors.word2vec import read_word2vec
 
 T = TypeVar("T")
 LEAST_MARKS = 2
+_HIDE_EVERY = 3
 
 
 def progress(items: Iterable[T], what: str) -> Iterable[T]:
@@ -53,7 +54,13 @@ def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) 
     ]
     makers = [PredicateSlates(scene, links) for scene, links in zip(scenes, named, strict=True)]
     predicate_slates = [maker.all() for maker in progress(makers, "ranking predicates")]
-    predicates, unseen = fit_ranker(("pred",), cases, predicate_slates, method)
+    lacking = [
+        (found[0], PredicateSlates(scene, links, found[1]).all())
+        for case, scene, links in list(zip(cases, scenes, named, strict=True))[::_HIDE_EVERY]
+        if method.declines and (found := without_predicate(case))
+    ]
+    all_cases, all_slates = zip(*zip(cases, predicate_slates, strict=True), *lacking, strict=True)
+    predicates, unseen = fit_ranker(("pred",), all_cases, all_slates, method)
     readings = [
         Reading(maker.scene, disjoint(links + unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sentence_types)
         for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True)

@@ -82,7 +82,7 @@ def fit_ranker(roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Seq
             verdicts = [case.verdicts(slate) for slate in found.slates]
             if all(verdicts):
                 right = np.array([right for verdict in verdicts for right in verdict or ()])
-                spans[case.fold].append(Scored(np.array(found.scores), right, np.r_[found.best_features, rivals]))
+                spans[case.fold].append(Scored(np.array(found.scores), right, np.r_[found.best_features, rivals], case.natural))
 
     def calibration(without: int | None) -> Calibration:
         kept = [span for fold, found in enumerate(spans) if fold != without for span in found]
