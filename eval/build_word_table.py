@@ -1,6 +1,6 @@
 """Build the bundled word table: common Japanese and English words, each encoded once with LaBSE.
 
-    python -m eval.build_word_table        # needs the extra `research`; resumes from eval/work
+python -m eval.build_word_table        # needs the extra `research`; resumes from eval/work
 """
 
 import re

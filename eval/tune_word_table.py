@@ -1,6 +1,6 @@
 """Tune the bundled word table on the lexicon. Run it after changing resources/lexicon, then train again.
 
-    python -m eval.tune_word_table
+python -m eval.tune_word_table
 """
 
 from threadpoolctl import threadpool_limits

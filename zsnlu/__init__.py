@@ -1,7 +1,7 @@
 """Zero-shot understanding of Japanese questions on any knowledge base.
 
-    nlu = zsnlu.load("sightseeing.ttl")
-    nlu.ask("博物館はいくら?").message
+nlu = zsnlu.load("sightseeing.ttl")
+nlu.ask("博物館はいくら?").message
 """
 
 from zsnlu.api import NLU, load

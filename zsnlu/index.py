@@ -4,21 +4,24 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import numpy as np
+from marisa_trie import Trie
 
 from zsnlu.kb.cache import Compiled
 from zsnlu.kb.entries import EntryVectors, embed_entries
 from zsnlu.kb.graph import Graph
+from zsnlu.kb.mentions import Mentions, find_mentions
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.language import Language
 from zsnlu.ranker.profile import Wording, profile_predicates
+from zsnlu.ranker.sense import Senses
+from zsnlu.tagger.words import own_features
 from zsnlu.text.normal import fold, normalize
-from zsnlu.text.question import Question, Range
+from zsnlu.text.question import Question
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad
 
-_LONGEST_PREDICATE, _MOST_NEIGHBOURS = 8, 48
+_MOST_NEIGHBOURS = 48
 
 
 def compile_index(quads: Iterable["Quad"], language: Language) -> Compiled:
@@ -41,9 +44,8 @@ class Index:
         self.class_names: dict[int, list[str]] = dict(notes["class_names"])
         self.qtp, self.value_fits, self.value_vectors = arrays["qtp"], arrays["value_fits"], arrays["value_vectors"]
         self.exemplars, self.label_weights = arrays["exemplars"], arrays["label_weights"]
-        self.phrasing_centres, self._class_vectors = arrays["phrasing_centres"], arrays["class_vectors"]
-        self.predicate_keys = {key for wording in self.wordings for key in wording.keys}
-        self._predicate_initials = {key[:1] for key in self.predicate_keys}
+        self.sense = Senses(arrays, language).of
+        self.predicate_keys = Trie(key for wording in self.wordings for key in wording.keys)
         self.class_keys = {fold(name) for names in self.class_names.values() for name in names}
         self.type_number = {name: n for n, name in enumerate(language.sentence_types.inventories.words["coarse"])}
         self.predicates_labelled: dict[str, list[int]] = {}
@@ -51,32 +53,24 @@ class Index:
             self.predicates_labelled.setdefault(predicate.label, []).append(number)
         self.expected_predicates = lru_cache(4096)(self._expected_predicates)
         self.neighbours = lru_cache(4096)(self._neighbours)
+        self.equivalents = lru_cache(4096)(self._equivalents)
+        self.things_behind = lru_cache(4096)(self._things_behind)
+        self.word_features = lru_cache(8192)(lambda word: own_features(word, self.entries, language))
         self.hops = lru_cache(4096)(self._hops)
 
     def identifier(self, role: str, entry: int) -> str:
         return self.graph.predicates[entry].id if role == "pred" else self.graph.text(entry)
 
-    def class_likeness(self, vector: np.ndarray) -> float:
-        return float((self._class_vectors @ vector).max(initial=0.0))
+    def mentions(self, question: Question) -> Mentions:
+        return find_mentions(question, self.names, self.predicate_keys)
 
-    def predicate_mentions(self, question: Question) -> list[Range]:
-        """Where a question spells out a predicate's name."""
-        words, folded, at = question.words, question.folded, question.folded_at
-        return [
-            (start, end)
-            for start, word in enumerate(words)
-            if word.content and word.key[0] in self._predicate_initials
-            for end in range(start + 1, min(len(words), start + _LONGEST_PREDICATE) + 1)
-            if folded[at[start] : at[end]] in self.predicate_keys and words[end - 1].key
-        ]
-
-    def things_behind(self, value: int) -> list[int]:
+    def _things_behind(self, value: int) -> list[int]:
         """The entities that a value stands for: itself, or those whose name a literal spells."""
         graph = self.graph
         terms = self.names.called(graph.text(value)[:LONGEST_VALUE]) if graph.is_literal(value) else [value]
         return [term for term in terms if graph.by_subject.size(term)]
 
-    def equivalents(self, term: int) -> list[int]:
+    def _equivalents(self, term: int) -> list[int]:
         """The term, and those that stand for the same value: an entity and a literal that spells its name."""
         graph = self.graph
         label = normalize(graph.label(term)[:LONGEST_VALUE])

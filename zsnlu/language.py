@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +12,9 @@ from zsnlu.errors import ZsnluError
 from zsnlu.qtype.inventory import Inventories
 from zsnlu.qtype.sentence import SentenceTypes
 from zsnlu.storage import checksum
-from zsnlu.text.tokens import Word
 from zsnlu.vectors.encoder import Encoder, Tuning
 from zsnlu.vectors.lexicon import Concept
-from zsnlu.vectors.table import BUNDLED_TABLE, WordTable, unit
+from zsnlu.vectors.table import BUNDLED_TABLE, WordTable
 
 
 @cache
@@ -27,24 +26,13 @@ def _bundled_table_digest() -> str:
 class Language:
     encoder: Encoder
     sentence_types: SentenceTypes
-    concept_vectors: np.ndarray
-    concepts: Callable[[], list[Concept]]  # read only when a KB is compiled
+    themes: np.ndarray  # centres of clusters of the lexicon's concepts
+    lexicon: Callable[[], tuple[list[Concept], np.ndarray]]  # with their vectors; unpacked only to compile a KB
 
-    @cached_property
-    def word_classes(self) -> Callable[[Word], tuple[str, ...]]:
-        """What the lexicon says of a word, so that the tagger can place one that it never saw."""
-        coarse = self.sentence_types.inventories.slices["coarse"]
-
-        @lru_cache(8192)
-        def classes(word: Word) -> tuple[str, ...]:
-            if not len(self.concept_vectors):
-                return ()
-            vector = self.encoder.word(word)
-            closest = (self.concept_vectors @ unit(vector)).max()
-            kind = self.sentence_types.probabilities([word], unit(vector))[coarse].argmax()
-            return f"concept~{int(closest * 7)} {word.noun}", f"weight={int(4 * np.linalg.norm(vector))}", f"type={kind}"
-
-        return classes
+    def closest_theme(self, vector: np.ndarray) -> float:
+        """How like any attribute a text is, whether or not the KB has that attribute."""
+        similarities = self.themes.dot(vector)
+        return float(similarities[similarities.argmax()]) if len(similarities) else 0.0
 
     def save(self, folder: Path) -> None:
         own_table = self.encoder.table is not WordTable.bundled()
@@ -52,13 +40,15 @@ class Language:
             self.encoder.table.save(folder / "table")
         self.encoder.tuning.save(folder / "tuning.npz")
         types = self.sentence_types
-        np.savez(folder / "language.npz", types=types.weights, concepts=self.concept_vectors)
+        concepts, vectors = self.lexicon()
+        for name, array in (("question_types", types.weights), ("themes", self.themes), ("concepts", vectors)):
+            np.save(folder / f"{name}.npy", array)
         notes = {
             "bundled_table": None if own_table else _bundled_table_digest(),
             "inventories": asdict(types.inventories),
             "type_features": types.features,
         }
-        for name, content in (("language.json", notes), ("lexicon.json", self.concepts())):
+        for name, content in (("language.json", notes), ("lexicon.json", concepts)):
             (folder / name).write_bytes(json.dumps(content, ensure_ascii=False).encode())
 
     @classmethod
@@ -68,10 +58,10 @@ class Language:
             raise ZsnluError(f"the word table in {BUNDLED_TABLE} is not the one {folder} needs. Reinstall zsnlu.")
         table = WordTable.bundled() if notes["bundled_table"] else WordTable.load(folder / "table")
         lexicon = (folder / "lexicon.json").read_bytes()
-        with np.load(folder / "language.npz") as file:
-            return cls(
-                Encoder(table, Tuning.load(folder / "tuning.npz")),
-                SentenceTypes(Inventories(**notes["inventories"]), notes["type_features"], file["types"]),
-                file["concepts"],
-                lambda: [Concept(*fields) for fields in json.loads(lexicon)],
-            )
+        types, themes, vectors = (np.load(folder / f"{name}.npy") for name in ("question_types", "themes", "concepts"))
+        return cls(
+            Encoder(table, Tuning.load(folder / "tuning.npz")),
+            SentenceTypes(Inventories(**notes["inventories"]), notes["type_features"], types),
+            themes,
+            lambda: ([Concept(*fields) for fields in json.loads(lexicon)], vectors),
+        )

@@ -40,9 +40,9 @@ def _span(link: Link, reading: Reading, explainer: Model | None) -> Span:
 def to_mapping(reading: Reading, explainer: Model | None = None) -> Mapping:
     """With `explainer`, the model that made the reading, each span also says why."""
     inventories = reading.scene.index.language.sentence_types.inventories
-    names, chances = list(inventories.words), reading.sentence_types
+    names, chances = list(inventories.words), reading.sense.types
     types = tuple(
         QuestionType(names[place // TOP], inventories.types[number], round(float(chances[number]), 4))
-        for place, number in enumerate(inventories.top(chances))
+        for place, number in enumerate(reading.sense.top_types)
     )
     return Mapping(reading.scene.question.text, tuple(_span(link, reading, explainer) for link in reading.links), types)

@@ -23,5 +23,5 @@ class Method:
 
 PRESETS = {
     "default": Method(),
-    "paper": Method(PAPER_GROUPS, tuned=False, lookups=False, alternatives=False, declines=False, shortlist=50),
+    "paper": Method(PAPER_GROUPS, tuned=False, lookups=False, alternatives=False, declines=False, shortlist=100),
 }

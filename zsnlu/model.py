@@ -82,6 +82,8 @@ class Model:
             pairs = np.load(folder / "type_pairs.npy") if "q-pair" in method.groups else None
             tagger = Tagger((folder / "tagger.crfsuite").read_bytes())
             rankers = _restore(notes["things"]), _restore(notes["predicates"], pairs)
-            return cls(Language.load(folder), method, tagger, *rankers, notes["answers"], tuple(notes["sources"]), digest)
+            return cls(
+                Language.load(folder), method, tagger, *rankers, notes["answers"], tuple(notes["sources"]), digest
+            )
         except (ValueError, KeyError, TypeError, BadZipFile, FileNotFoundError) as error:
             raise ZsnluError(f"{folder} is not a whole model ({error}). Train it again.") from error

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from zsnlu.index import Index
-from zsnlu.kb.mentions import find_mentions
 from zsnlu.model import Model
 from zsnlu.ranker.link import Link, disjoint
 from zsnlu.ranker.predicates import PredicateSlates
 from zsnlu.ranker.scene import Scene
+from zsnlu.ranker.sense import Sense
 from zsnlu.ranker.things import ThingSlates
 from zsnlu.tagger.features import token_features
 from zsnlu.text.question import Question
@@ -22,12 +20,12 @@ class Reading:
 
     scene: Scene
     links: list[Link]
-    sentence_types: np.ndarray
+    sense: Sense  # of the question without its subjects
 
 
 def understand(text: str, model: Model, index: Index, domain: DomainVectors) -> Reading:
     question, method = Question(text), model.method
-    mentions = find_mentions(question, index.names)
+    mentions = index.mentions(question)
     tagging = model.tagger.tag(token_features(question, mentions if method.lookups else None, index, method.links))
     return rank(Scene(question, mentions, tagging, index, method, domain), model)
 
@@ -36,4 +34,4 @@ def rank(scene: Scene, model: Model) -> Reading:
     things = model.things.link(ThingSlates(scene).all(), scene.tagged("subj", "obj"), scene)
     slates = PredicateSlates(scene, things)
     predicates = model.predicates.link(slates.all(), slates.tagged, scene)
-    return Reading(scene, disjoint(things + predicates), slates.sentence_types)
+    return Reading(scene, disjoint(things + predicates), slates.sense)

@@ -3,17 +3,16 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from zsnlu.answer.cues import Cues, Place
-from zsnlu.text.cues import pattern
 from zsnlu.answer.query import Declined, Step
 from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Choice, Link
 from zsnlu.ranker.scene import overlaps
+from zsnlu.text.cues import pattern
 
 _SYNONYM = 0.5  # the similarity from which two predicates' labels may stand for one relation
 
@@ -85,16 +84,13 @@ class Clauses:
             unrelated = link.entry is not None and self.likeness(link.entry, predicate) < _SYNONYM
             self.drop(link, "overruled" if unrelated else "")
 
-    @cached_property
+    @property
     def fits(self) -> np.ndarray:
         """Each predicate's similarity to the question without its subjects."""
-        scene = self.reading.scene
-        words = scene.words_outside(link.span for link in self.reading.links if link.role == "subj")
-        return self.index.entries.predicate_similarities(scene.vector(words))
+        return self.reading.sense.of_predicates
 
     def span_fits(self, link: Link) -> np.ndarray:
-        vector = self.reading.scene.vector(self.question.words[slice(*link.span)])
-        return self.index.entries.predicate_similarities(vector)
+        return self.reading.scene.sense(link.span).of_predicates
 
     def likest(self, predicates: Iterable[int], fits: np.ndarray | None = None) -> int | None:
         return max(sorted(predicates), key=(self.fits if fits is None else fits).__getitem__, default=None)

@@ -14,6 +14,7 @@ from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 
 _NEAR, _ADJACENT = 8, 3  # characters between a value and the words for its predicate
+_LIKE_VALUES = 0.4
 
 
 class ConditionReader:
@@ -56,9 +57,15 @@ class ConditionReader:
     def _amount_predicate(self, amount: Amount, place: Place, bounded: bool) -> int | None:
         clauses, measures = self.clauses, self.meanings.measures
         for link in self._beside(place):
-            found = clauses.best_among(link, {choice.entry for choice in link.choices if measures(choice.entry, amount)})
+            found = clauses.best_among(
+                link, {choice.entry for choice in link.choices if measures(choice.entry, amount)}
+            )
             distance = gap(clauses.place(link), place)
-            if found and distance <= (_NEAR if bounded or self.things else 2) and (found.probability > 0.03 or not distance):
+            if (
+                found
+                and distance <= (_NEAR if bounded or self.things else 2)
+                and (found.probability > 0.03 or not distance)
+            ):
                 clauses.settle(link, found.entry)
                 return found.entry
         values = [link.entry for link in clauses.links("obj") if overlaps(clauses.place(link), place)]
@@ -87,12 +94,21 @@ class ConditionReader:
         names = [
             clauses.place(link)
             for link in clauses.reading.links
-            if link.role == "subj" or (link.role == "obj" and link.entry is not None and not parse_value(self.graph.label(link.entry)))
+            if link.role == "subj"
+            or (link.role == "obj" and link.entry is not None and not parse_value(self.graph.label(link.entry)))
         ]
         for start, end, amount in find_amounts(clauses.question.normal):
             place = start, end
             bounded = bool(self.cues.bound(end) or pattern("than").match(self.cues.text, end))
-            taken = names + clauses.explained + [m for m in map(self.cues.place, clauses.reading.scene.predicate_mentions) if m[0] <= start and end <= m[1]]
+            taken = (
+                names
+                + clauses.explained
+                + [
+                    m
+                    for m in map(self.cues.place, clauses.reading.scene.predicate_mentions)
+                    if m[0] <= start and end <= m[1]
+                ]
+            )
             if not overlaps(place, within) or any(overlaps(place, other) for other in taken):
                 continue
             predicate = self._amount_predicate(amount, place, bounded)
@@ -135,14 +151,18 @@ class ConditionReader:
         beside = self._beside(place)
         for other in beside:
             found, distance = clauses.best_among(other, holding), gap(clauses.place(other), place)
-            if found and (found.entry == other.entry or (distance <= _ADJACENT and (found.probability > 0.05 or other.entry is None))):
+            if found and (
+                found.entry == other.entry
+                or (distance <= _ADJACENT and (found.probability > 0.05 or other.entry is None))
+            ):
                 return other, found.entry
         # A yes-or-no question may well name a value that its predicate never has.
         for other in beside if self.things else ():
-            entry = other.entry
-            if entry is not None and not self.meanings.is_switch(entry) and gap(clauses.place(other), place) <= _NEAR:
-                if any(values[entry] @ values[predicate] > 0.4 for predicate in holding):
-                    return other, entry
+            entry, near = other.entry, gap(clauses.place(other), place) <= _NEAR
+            if entry is None or not near or self.meanings.is_switch(entry):
+                continue
+            if any(values[entry] @ values[predicate] > _LIKE_VALUES for predicate in holding):
+                return other, entry
         return None
 
     def _implied_predicates(self, link: Link, holding: set[int]) -> list[int]:

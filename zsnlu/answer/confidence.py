@@ -42,7 +42,9 @@ def _leftovers(clauses: Clauses, searching: bool) -> dict[str, float]:
         if overlaps(cues.place(span), sentence) and not pattern("generic").fullmatch(question.piece(*span))
     ]
     found[f"loose nouns{where}"] = min(len(nouns), 3) / 2
-    found[f"loose value{where}"] = any(overlaps(cues.place(span), sentence) for span, _ in unlinked_values(clauses.reading))
+    found[f"loose value{where}"] = any(
+        overlaps(cues.place(span), sentence) for span, _ in unlinked_values(clauses.reading)
+    )
     for cue in ("negation", "amount_asked", "superlative", "same", "than"):
         match = cues.find(cue, *sentence)
         taken = clauses.explained + places if cue != "negation" or not searching else clauses.explained
@@ -52,7 +54,7 @@ def _leftovers(clauses: Clauses, searching: bool) -> dict[str, float]:
 
 def answer_features(clauses: Clauses, reading: Rereading, query: Query, result: Result) -> dict[str, float]:
     doubts, index, searching = clauses.doubts, clauses.index, query.selection.named is None
-    types, ask = clauses.reading.sentence_types, type(query.ask).__name__
+    types, ask = clauses.reading.sense.types, type(query.ask).__name__
     features = {
         "bias": 1.0,
         f"ask {ask}{' of found things' if searching else ''}{' by extreme' if query.extreme else ''}": 1.0,

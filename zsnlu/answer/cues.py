@@ -30,7 +30,11 @@ class Cues:
     def __init__(self, reading: Reading) -> None:
         self.question = question = reading.scene.question
         self._tokens = question.tokens
-        masks = [(link.span, link.role[0].upper()) for link in reading.links if link.role != "pred" and link.entry is not None]
+        masks = [
+            (link.span, link.role[0].upper())
+            for link in reading.links
+            if link.role != "pred" and link.entry is not None
+        ]
         masks += [(link.span, "S") for link in reading.links if link.role == "subj" and link.entry is None]
         self.unnamed = self._masked(question.normal, masks)
         labels = reading.scene.predicate_mentions

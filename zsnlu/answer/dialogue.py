@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from zsnlu.text.cues import pattern
 from zsnlu.answer.message import answer_message, decline_message
 from zsnlu.answer.query import Declined, Things, Values
 from zsnlu.answer.solve import Solution, Solver
@@ -12,6 +11,7 @@ from zsnlu.answer.values import Meanings
 from zsnlu.mapping import entry_of
 from zsnlu.pipeline import Reading
 from zsnlu.results import Answer, Context, Entry, Mapping, Triple
+from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 
 MOST_REMEMBERED, _EXAMPLES = 20, 5
@@ -45,7 +45,9 @@ class Responder:
         graph, question = self.meanings.graph, reading.scene.question
         if (term := graph.find(question.text.strip())) is not None and graph.by_subject.size(term):
             return term
-        if (number := pattern("reply_number").fullmatch(question.normal.strip())) and 0 < int(fold(number[1])) <= len(choices):
+        if (number := pattern("reply_number").fullmatch(question.normal.strip())) and 0 < int(fold(number[1])) <= len(
+            choices
+        ):
             return choices[int(fold(number[1])) - 1]
         said = [word.key for word in question.words if word.noun and not pattern("generic").fullmatch(word.surface)]
         asks_more = any(link.role == "pred" and link.entry is not None for link in reading.links)
@@ -68,13 +70,24 @@ class Responder:
     def _in_context(self, reading: Reading, context: Context) -> tuple[Reading, list[int], int | None]:
         """The question to answer, the things to put it to instead of its own, and the choice that was made."""
         named = [link for link in reading.links if link.role != "pred"]
-        entities = [thing for link in named if link.entry is not None for thing in self.meanings.index.things_behind(link.entry)[:1]]
+        entities = [
+            thing
+            for link in named
+            if link.entry is not None
+            for thing in self.meanings.index.things_behind(link.entry)[:1]
+        ]
         asks = any(link.role == "pred" for link in reading.links)
         if context.question and (picked := self._picked(reading, self._terms(context.choices))) is not None:
             earlier = self.read(context.question)
             several = sum(link.role == "subj" for link in earlier.links) > 1
             return earlier, [] if several else [picked], picked
-        if context.question and not asks and entities and all(link.role == "subj" for link in named) and len(entities) == len(named):
+        if (
+            context.question
+            and not asks
+            and entities
+            and all(link.role == "subj" for link in named)
+            and len(entities) == len(named)
+        ):
             return self.read(context.question), entities, None
         if any(link.role == "subj" for link in named):
             return reading, [], None
@@ -89,7 +102,9 @@ class Responder:
         triples = dict.fromkeys(triple for fact in result.facts for triple in graph.triples(fact))
         triples |= dict.fromkeys(graph.typings(result.things, query.selection.kinds))
         evidence = tuple(
-            Triple(entry_of(meanings.index, "subj", s), Entry(p, graph.step_label(p)), entry_of(meanings.index, "obj", o))
+            Triple(
+                entry_of(meanings.index, "subj", s), Entry(p, graph.step_label(p)), entry_of(meanings.index, "obj", o)
+            )
             for s, p, o in triples
         )
         values = result.answers if isinstance(result.answers, list) and isinstance(query.ask, Values) else []
@@ -107,7 +122,9 @@ class Responder:
         asked = next(link.entry for link in reading.links if link.role == "pred" and link.entry is not None)
         return tuple(dict.fromkeys(graph.facts[graph.by_predicate[asked][:50], 0].tolist()))[:_EXAMPLES]
 
-    def _declined(self, mapping: Mapping, reading: Reading, things: list[int], declined: Declined, context: Context) -> Answer:
+    def _declined(
+        self, mapping: Mapping, reading: Reading, things: list[int], declined: Declined, context: Context
+    ) -> Answer:
         if declined.reason == "which_subject":
             declined.choices = self._examples(reading)
         if declined.reason != "chat":

@@ -7,7 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from zsnlu.answer.query import (
-    Affirms, Condition, Count, Declined, Extreme, Holds, OneOf, Path, Query, Same, Selection, Step, Things, Values, Wins,
+    Affirms,
+    Condition,
+    Count,
+    Declined,
+    Extreme,
+    Holds,
+    OneOf,
+    Path,
+    Query,
+    Same,
+    Selection,
+    Step,
+    Things,
+    Values,
+    Wins,
 )  # fmt: skip
 from zsnlu.answer.values import Meanings, compare
 from zsnlu.text.amounts import Amount
@@ -60,7 +74,9 @@ class Execution:
     def follow(self, thing: int, path: Path) -> list[Reached]:
         reached = [Reached(thing, -1, ())]
         for step in path:
-            reached = [new._replace(facts=old.facts + new.facts) for old in reached for new in self._step(old.value, step)]
+            reached = [
+                new._replace(facts=old.facts + new.facts) for old in reached for new in self._step(old.value, step)
+            ]
         return reached
 
     def _missing(self, thing: int, path: Path) -> Declined:
@@ -83,7 +99,13 @@ class Execution:
         """The things that may have a fact along a path, narrowed by an index where a test allows."""
         graph, (predicates, inverse) = self.graph, path[0]
         facts = np.concatenate([graph.by_predicate[predicate] for predicate in predicates])
-        if isinstance(test, OneOf) and len(path) == 1 and not inverse and not test.loose and len(facts) > _SCANNED_VALUES:
+        if (
+            isinstance(test, OneOf)
+            and len(path) == 1
+            and not inverse
+            and not test.loose
+            and len(facts) > _SCANNED_VALUES
+        ):
             facts = np.array([f for term in test.terms for p in predicates for f in graph.facts_to(term, p)], int)
         return np.unique(graph.facts[facts, 2 if inverse else 0])
 
@@ -96,14 +118,18 @@ class Execution:
             return list(dict.fromkeys(end.value for end in reached))
         pools = [self._holders(c.path, None if c.negated else c.test) for c in selection.conditions]
         pools += [self._holders(extreme.path)] if extreme else []
-        pools += [np.unique(np.concatenate([self.graph.members[k] for k in selection.kinds]))] if selection.kinds else []
+        pools += (
+            [np.unique(np.concatenate([self.graph.members[k] for k in selection.kinds]))] if selection.kinds else []
+        )
         return min(pools, key=len).tolist() if pools else np.unique(self.graph.facts[:, 0]).tolist()
 
     def _select(self, selection: Selection, extreme: Extreme | None) -> dict[int, list[int]]:
         """The things that meet every condition, each with the facts that show it."""
         chosen = {}
         for thing in self._candidates(selection, extreme):
-            if thing in selection.excluded or not fold(self.graph.label(thing) if selection.ending else "").endswith(selection.ending):
+            if thing in selection.excluded or not fold(self.graph.label(thing) if selection.ending else "").endswith(
+                selection.ending
+            ):
                 continue
             if selection.kinds and set(selection.kinds).isdisjoint(self.graph.types[thing].tolist()):
                 continue

@@ -48,14 +48,18 @@ def _head_of(clauses: Clauses, span: Range, plausible: set[int]) -> Head | None:
         return Head(place, generic=True)
     vector = encoder.words(clauses.question.words[start:end])
     likeness = {
-        kind: max(float(vector @ encoder.text(name)) + _SHARED * (said in fold(name) or fold(name) in said) for name in names)
+        kind: max(
+            float(vector @ encoder.text(name)) + _SHARED * (said in fold(name) or fold(name) in said) for name in names
+        )
         for kind, names in index.class_names.items()
         if kind in plausible
     }
     best = max(likeness.values(), default=0.0)
     names = [key for key in index.names.resembling([said], 4) if not graph.is_literal(key.owners[0][0])]
     ends = [key.owners[0][0] for key in names if key.text.endswith(said) and key.text != said]
-    if best < _SURELY_LIKE and any(not graph.types.size(t) or not plausible.isdisjoint(graph.types[t].tolist()) for t in ends):
+    if best < _SURELY_LIKE and any(
+        not graph.types.size(t) or not plausible.isdisjoint(graph.types[t].tolist()) for t in ends
+    ):
         return Head(place, ending=said)
     return head({kind for kind, like in likeness.items() if like > best - _CLOSE}) if best >= _LIKE else None
 
@@ -65,7 +69,9 @@ def find_head(clauses: Clauses) -> Head | None:
     plausible = _plausible_classes(clauses)
     heads = [head for span in clauses.loose_nouns() if (head := _head_of(clauses, span, plausible))]
     for link in clauses.free:
-        named = link.entry is None or (link.role == "pred" and clauses.question.key(*link.span) in clauses.index.class_keys)
+        named = link.entry is None or (
+            link.role == "pred" and clauses.question.key(*link.span) in clauses.index.class_keys
+        )
         head = _head_of(clauses, link.span, plausible) if named and clauses.question.words[link.span[0]].noun else None
         # At the front of a question, a word that is merely like a class is a name that the KB lacks.
         first, last = link is clauses.reading.links[0], link is clauses.reading.links[-1]

@@ -51,7 +51,11 @@ class NamedPlanner:
         scaled = any(link.entry is not None and self.meanings.samples(link.entry) for link in clauses.links("pred"))
         if not than and (self.quantified or (clauses.links("obj") and not (word and scaled))):
             return None
-        if not (superlative or than or ((word or (scaled and cues.find("which"))) and (self.choice or favourite is not None))):
+        if not (
+            superlative
+            or than
+            or ((word or (scaled and cues.find("which"))) and (self.choice or favourite is not None))
+        ):
             return None
         after_names = max((clauses.place(links[0])[1] for links in self.subjects.values() if links), default=0)
         clauses.explained += [cue.span() for cue in (superlative, cues.find("than")) if cue]
@@ -61,7 +65,9 @@ class NamedPlanner:
     def _describes(self, place: Place) -> bool:
         """Whether a value only describes a thing that is named: it is in another sentence, or runs 京都のA."""
         names = (self.clauses.place(link)[0] for links in self.subjects.values() for link in links)
-        before_name = any(pattern("describes").fullmatch(self.cues.text, place[1], start) for start in names if start >= place[1])
+        before_name = any(
+            pattern("describes").fullmatch(self.cues.text, place[1], start) for start in names if start >= place[1]
+        )
         return before_name or not overlaps(place, self.sentence)
 
     def _conditions(self) -> list[Condition]:
@@ -104,7 +110,9 @@ class NamedPlanner:
             for step, found in clauses.neighbours(self.things).items():
                 if links[0].entry in step.predicates and len(found) > 1:
                     clauses.take(links[0])
-                    return conclude(clauses, Selection(self.things, (step,)), read_extreme(clauses, found, superlative.start()))
+                    return conclude(
+                        clauses, Selection(self.things, (step,)), read_extreme(clauses, found, superlative.start())
+                    )
         return None
 
     def _lookup(self) -> Query:
@@ -117,10 +125,14 @@ class NamedPlanner:
             return query
         paths = read_paths(clauses, self.things)
         clauses.doubts.flags["values of several"] += self.several
-        clauses.doubts.flags["not a lookup"] += self.several and not self.wh and (self.quantified or self.choice or self._favourite() is not None)
+        clauses.doubts.flags["not a lookup"] += (
+            self.several and not self.wh and (self.quantified or self.choice or self._favourite() is not None)
+        )
         if len(paths) == len(self.things) == 1 and self.cues.find("count"):
             reached = Execution(self.meanings).follow(self.things[0], paths[0])
-            numeric = any(graph.is_literal(end.value) and any(map(str.isdigit, graph.text(end.value))) for end in reached)
+            numeric = any(
+                graph.is_literal(end.value) and any(map(str.isdigit, graph.text(end.value))) for end in reached
+            )
             if not numeric and (len(reached) > 1 or paths[0][-1].inverse):
                 return Query(Selection(self.things, paths[0]), Count())
         return Query(self.selection, Values(paths))
@@ -140,5 +152,7 @@ class NamedPlanner:
             return self._check(conditions)
         if conditions:  # other things are asked too, so each is answered with its value
             clauses.doubts.flags["check as lookup"] += 1
-            clauses.free = sorted([*asked, *(link for link in clauses.free if link.role != "pred")], key=lambda link: link.span)
+            clauses.free = sorted(
+                [*asked, *(link for link in clauses.free if link.role != "pred")], key=lambda link: link.span
+            )
         return self._lookup()

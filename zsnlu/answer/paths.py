@@ -64,7 +64,9 @@ def _chain(clauses: Clauses, phrase: list[Link], things: Sequence[int]) -> Path 
     for first, second in combinations(phrase, 2):
         walk = best_walk(clauses, first, second, things)
         # 最寄り駅からの所要時間 does not walk on: the station has no such fact, and the subject has.
-        if walk and (second.entry not in own or walk.last == second.entry) and first.entry != second.entry or (walk and first.entry is None):
+        if (walk and (second.entry not in own or walk.last == second.entry) and first.entry != second.entry) or (
+            walk and first.entry is None
+        ):
             walks.append((walk.score + 0.05 * phrase.index(second), first, second, walk))
     if not walks:
         return None
@@ -77,7 +79,9 @@ def _chain(clauses: Clauses, phrase: list[Link], things: Sequence[int]) -> Path 
 def _unspoken_hop(clauses: Clauses, link: Link, things: Sequence[int]) -> Path | None:
     """A first step whose words the tagger missed."""
     start = max((other.span[1] for other in clauses.reading.links if other.span[1] <= link.span[0]), default=0)
-    spoken = any(word.content for word in clauses.question.words[start : link.span[0]]) or link.span[1] - link.span[0] > 3
+    spoken = (
+        any(word.content for word in clauses.question.words[start : link.span[0]]) or link.span[1] - link.span[0] > 3
+    )
     walk = best_walk(clauses, None, link, things) if spoken else None
     clauses.doubts.flags["unspoken hop"] += walk is not None
     return walk and take_walk(clauses, None, link, walk, things)
@@ -86,7 +90,9 @@ def _unspoken_hop(clauses: Clauses, link: Link, things: Sequence[int]) -> Path |
 def _single(clauses: Clauses, phrase: list[Link], things: Sequence[int], earlier: Path) -> Path:
     """One span of the phrase is what is asked; the others describe it."""
     own = clauses.expected(things)
-    link = max(phrase, key=lambda link: (link.entry is not None, link.entry in own, link.confidence + clauses.asks(link)))
+    link = max(
+        phrase, key=lambda link: (link.entry is not None, link.entry in own, link.confidence + clauses.asks(link))
+    )
     if link.entry is not None and link.entry not in own and things:
         onward = clauses.neighbours(things).get(earlier[0], []) if earlier else []
         if link.entry in clauses.expected(onward):  # 運営団体と、その電話番号

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from zsnlu.answer.query import OneOf
 from zsnlu.answer.values import Meanings
+from zsnlu.kb.names import Kind
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Link
 from zsnlu.ranker.scene import overlaps
 from zsnlu.text.cues import pattern
 from zsnlu.text.question import Range
-from zsnlu.kb.names import Kind
 
 _SURE, _UNLIKELY = 0.85, 0.04
 
@@ -49,18 +49,25 @@ def unlinked_values(reading: Reading) -> Iterator[tuple[Range, int]]:
     scene, graph = reading.scene, reading.scene.index.graph
     taken = [link.span for link in reading.links if link.role != "pred" and link.entry is not None]
     for span, key in scene.mentions.whole.items():
-        term, kind = key.owners[0]
-        plain = kind != Kind.READING and len(key.text) > 1 and not key.text[0].isdigit() and key.text not in scene.index.predicate_keys
-        if plain and graph.by_value.size(term) and not pattern("yes").fullmatch(key.text) and not pattern("no").fullmatch(key.text):
-            if not any(overlaps(span, other) for other in taken):
-                yield span, term
+        (term, kind), text = key.owners[0], key.text
+        worded = kind != Kind.READING and len(text) > 1 and not text[0].isdigit()
+        other_use = (
+            text in scene.index.predicate_keys or pattern("yes").fullmatch(text) or pattern("no").fullmatch(text)
+        )
+        if worded and graph.by_value.size(term) and not other_use and not any(overlaps(span, at) for at in taken):
+            yield span, term
 
 
 def _with_value(base: Rereading, span: Range, term: int) -> Rereading:
     """A predicate's span gives up the value's words, and keeps its longer side."""
-    value, host = Link(span, "obj", term, 1.0, [], 1.0), next((link for link in base.reading.links if overlaps(link.span, span)), None)
+    value, host = (
+        Link(span, "obj", term, 1.0, [], 1.0),
+        next((link for link in base.reading.links if overlaps(link.span, span)), None),
+    )
     changed = base.changed(host, value, "value found" if host is None else "value found in a span", 1.0)
-    start, end = max((host.span[0], span[0]), (span[1], host.span[1]), key=lambda side: side[1] - side[0]) if host else (0, 0)
+    start, end = (
+        max((host.span[0], span[0]), (span[1], host.span[1]), key=lambda side: side[1] - side[0]) if host else (0, 0)
+    )
     if host is None or host.entry is None or start >= end:
         return changed
     return replace(changed.changed(None, host._replace(span=(start, end)), "", 1.0), changes=changed.changes)

@@ -9,6 +9,7 @@ from zsnlu.answer.query import Declined, Extreme, Path, Step
 from zsnlu.answer.values import TIMES
 from zsnlu.ranker.scene import overlaps
 from zsnlu.text.cues import CUES
+from zsnlu.text.tokens import words_of
 
 _YEARS = range(500, 2200)
 
@@ -33,9 +34,9 @@ def _on_every(clauses: Clauses, predicate: int, things: Sequence[int], scales: s
 def _named_scale(clauses: Clauses, word: Comparative | None, at: int, things: Sequence[int], scales: set[int]) -> Path:
     for link in sorted(clauses.links("pred"), key=lambda link: gap(clauses.place(link), (at, at))):
         earlier = [other for other in clauses.links("pred") if other.span < link.span]
-        if earlier and link.entry is not None and link.entry not in scales and clauses.meanings.samples(link.entry):
-            if walk := best_walk(clauses, earlier[-1], link, things):
-                return take_walk(clauses, earlier[-1], link, walk, things)
+        beyond = link.entry is not None and link.entry not in scales and clauses.meanings.samples(link.entry)
+        if earlier and beyond and (walk := best_walk(clauses, earlier[-1], link, things)):
+            return take_walk(clauses, earlier[-1], link, walk, things)
         found = clauses.best_among(link, scales)
         if found and (found.probability > 0.02 or (word and overlaps(clauses.place(link), word.place))):
             clauses.settle(link, found.entry)
@@ -46,7 +47,7 @@ def _named_scale(clauses: Clauses, word: Comparative | None, at: int, things: Se
 def _implied_scale(clauses: Clauses, word: Comparative | None, things: Sequence[int], scales: set[int]) -> Path:
     index, fits = clauses.index, clauses.fits
     if word:
-        fits = (fits + index.entries.predicate_similarities(index.language.encoder.text(word.about))) / 2
+        fits = (fits + index.sense(words_of(word.about)).of_predicates) / 2
     best = clauses.likest(scales, fits)
     if best is None:
         asked = clauses.links("pred")
@@ -61,7 +62,9 @@ def read_extreme(clauses: Clauses, things: Sequence[int], start: int) -> Extreme
     """What the words from character `start` on compare these things by; with no things, anything."""
     word = clauses.cues.comparative(start)
     own = clauses.expected(things) or range(len(clauses.graph.predicates))
-    scales = {predicate for predicate in own if clauses.meanings.samples(predicate) and direction(clauses, word, predicate)}
+    scales = {
+        predicate for predicate in own if clauses.meanings.samples(predicate) and direction(clauses, word, predicate)
+    }
     path = _named_scale(clauses, word, word.place[0] if word else start, things, scales)
     path = path or _implied_scale(clauses, word, things, scales)
     clauses.doubts.flags["only scale"] += bool(things) and len(scales) <= len(path[-1].predicates)

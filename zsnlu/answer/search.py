@@ -73,7 +73,10 @@ def conclude(clauses: Clauses, selection: Selection, extreme: Extreme | None) ->
     paths = [condition.path for condition in selection.conditions] + ([extreme.path] if extreme else [])
     used = {predicate for path in paths for step in path for predicate in step.predicates}
     for link in clauses.links("pred"):
-        bare = pattern("generic").fullmatch(clauses.question.piece(*link.span)) and not clauses.question.words[link.span[0]].noun
+        bare = (
+            pattern("generic").fullmatch(clauses.question.piece(*link.span))
+            and not clauses.question.words[link.span[0]].noun
+        )
         if bare or (link.entry in used and not (extreme and clauses.asks(link))):
             clauses.drop(link)
     if not clauses.links("pred"):

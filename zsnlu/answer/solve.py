@@ -11,7 +11,7 @@ from zsnlu.answer.named import NamedPlanner
 from zsnlu.answer.query import Declined, Query
 from zsnlu.answer.rereading import Rereading, rereadings
 from zsnlu.answer.search import is_yardstick, plan_search
-from zsnlu.answer.subjects import named_subjects, unresolved
+from zsnlu.answer.subjects import Subjects, named_subjects, unresolved
 from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
 
@@ -38,7 +38,7 @@ class Solver:
     def _plan(self, clauses: Clauses) -> Query:
         for link in clauses.links("subj") if self.instead else ():
             clauses.drop(link)
-        subjects = {thing: [] for thing in self.instead} or named_subjects(clauses, self.chosen)
+        subjects: Subjects = {thing: [] for thing in self.instead} or named_subjects(clauses, self.chosen)
         if subjects and not is_yardstick(clauses, subjects):
             return NamedPlanner(clauses, subjects).plan()
         unlinked = clauses.links("subj")
@@ -56,10 +56,12 @@ class Solver:
         query = self._plan(clauses)
         result = Execution(self.meanings).run(query)
         features = answer_features(clauses, candidate, query, result)
-        return Solution(candidate.reading, query, result, features, confidence(features, self.weights), clauses.unanswered)
+        return Solution(
+            candidate.reading, query, result, features, confidence(features, self.weights), clauses.unanswered
+        )
 
     def solutions(self, reading: Reading) -> tuple[list[Solution], Declined | None]:
-        """Those of the reading and, unless that is good enough, of its rereadings; and why the reading itself has none."""
+        """The reading's and, unless that is good enough, its rereadings'; and why the reading itself has none."""
         found, refusal = [], None
         try:
             found.append(self._solve(Rereading(reading), None))

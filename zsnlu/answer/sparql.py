@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
 from urllib.parse import quote
 
@@ -52,7 +53,11 @@ class _Writer:
                 texts.append(_string(text))
             elif form != v.BLANK:
                 exact.append(f"{_string(text)}^^{_iri(form)}")
-        tests = [f"{left} IN ({', '.join(items)})" for left, items in ((f"STR({variable})", texts), (variable, exact)) if items]
+        tests = [
+            f"{left} IN ({', '.join(items)})"
+            for left, items in ((f"STR({variable})", texts), (variable, exact))
+            if items
+        ]
         return " || ".join(tests) or "1 = 0"
 
     def bind(self, variable: str, things: Iterable[int]) -> str:
@@ -63,7 +68,9 @@ class _Writer:
         for thing in things:
             if graph.form(thing) == v.BLANK and (literal := graph.name(thing)) is not None:
                 name = self.variable("name")
-                patterns.append(f"{variable} {_route(graph.name_route(thing))} {name} FILTER({self.among(name, [literal])})")
+                patterns.append(
+                    f"{variable} {_route(graph.name_route(thing))} {name} FILTER({self.among(name, [literal])})"
+                )
         return self.either(patterns)
 
     @staticmethod
@@ -100,7 +107,7 @@ class _Writer:
         return _iri(self.graph.text(term))
 
     def walk(self, start: str, path: Path, end: str) -> str:
-        patterns = []
+        patterns: list[str] = []
         for number, step in enumerate(path, 1):
             target = end if number == len(path) else self.variable("via")
             predicates = [self.graph.predicates[predicate] for predicate in step.predicates]
@@ -109,7 +116,10 @@ class _Writer:
                 held = self.variable("held")
                 tests = [f"STR({held}) = STR({start})"]
                 tests += [f"(({self.among(held, [a])}) && ({self.among(start, [b])}))" for a, b in sorted(bridges)]
-                patterns += self.either([self.triple(target, p, held) for p in predicates]), f"FILTER({' || '.join(tests)})"
+                patterns += (
+                    self.either([self.triple(target, p, held) for p in predicates]),
+                    f"FILTER({' || '.join(tests)})",
+                )
             elif step.inverse:
                 patterns.append(self.either([self.triple(target, p, start) for p in predicates]))
             else:
@@ -140,7 +150,7 @@ class _Writer:
         return f"{self.walk(thing, condition.path, self.variable('value'))}\n  FILTER NOT EXISTS {{ {met} }}"
 
     def selection(self, selection: Selection, thing: str) -> list[str]:
-        patterns = []
+        patterns: list[str] = []
         if selection.named is not None:
             start = self.variable("named") if selection.via else thing
             patterns += self.bind(start, selection.named), self.walk(start, selection.via, thing)
@@ -171,7 +181,7 @@ class _Writer:
         paths = [c.path for c in conditions if isinstance(c.test, Bound)]
         paths += [part.path for part in (query.extreme, ask if isinstance(ask, Same) else None) if part]
         exact = tuple(c for c in selection.conditions if not isinstance(c.test, Bound))
-        patterns = self.selection(Selection(**vars(selection) | {"conditions": exact}), "?thing")
+        patterns = self.selection(replace(selection, conditions=exact), "?thing")
         values = self.either([self.walk("?thing", path, "?value") for path in paths])
         return "SELECT DISTINCT ?thing ?value", [*patterns, values]
 

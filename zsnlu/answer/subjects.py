@@ -1,5 +1,7 @@
 """Settle which things a question is about."""
 
+from itertools import pairwise
+
 from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.query import Declined
 from zsnlu.ranker.link import Link
@@ -45,7 +47,7 @@ def named_subjects(clauses: Clauses, chosen: int | None = None) -> Subjects:
                 continue
             clauses.drop(link) if rivals[0] in subjects else clauses.take(link)
             subjects.setdefault(rivals[0], []).append(link)
-    for first, second in zip(links, links[1:], strict=False):
+    for first, second in pairwise(links):
         beside = pattern("and").fullmatch(clauses.cues.between(first.span, second.span))
         for link in (first, second):
             if beside and clauses.is_free(link):

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 
-from zsnlu.text.cues import CUES, pattern
 from zsnlu.answer.query import Affirms, Bound, OneOf
 from zsnlu.index import Index
 from zsnlu.kb.names import without_asides
 from zsnlu.kb.vocabulary import XSD, local_words
 from zsnlu.ranker.profile import sample_values
 from zsnlu.text.amounts import Amount, order, parse_value, readings
+from zsnlu.text.cues import CUES, pattern
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.tokens import words_of
 
@@ -109,7 +109,7 @@ class Meanings:
         if isinstance(test, Affirms):
             return self.truth(value) is not False
         amount = self.amount(value, predicate)
-        within = amount and _within(amount, test)
+        within = _within(amount, test) if amount else None
         # What cannot be ranked against an amount is at least known not to be it.
         return False if within is None and (test.orders == (0,) or self.truth(value) is False) else within
 

@@ -32,7 +32,9 @@ def table(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
 def _underline(mapping: Mapping) -> str:
     line = ""
     for span in mapping.spans:
-        line = line.ljust(width(_one_line(mapping.text[: span.start]))) + _MARKS[span.role] * width(_one_line(span.text))
+        line = line.ljust(width(_one_line(mapping.text[: span.start]))) + _MARKS[span.role] * width(
+            _one_line(span.text)
+        )
     return line
 
 
@@ -59,7 +61,9 @@ def render_mapping(mapping: Mapping) -> str:
         for span in mapping.spans
     ]
     lines = [_underline(mapping), *table(rows)] if rows else ["  (no words stand for an entry)"]
-    return "\n".join([_one_line(mapping.text), *lines, *(line for span in mapping.spans for line in _explanation(span))])
+    return "\n".join(
+        [_one_line(mapping.text), *lines, *(line for span in mapping.spans for line in _explanation(span))]
+    )
 
 
 def render_answer(answer: Answer) -> str:

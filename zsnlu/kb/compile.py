@@ -106,7 +106,9 @@ class _Compiler:
         asked = np.array([route.steps[0] not in _NOT_ASKED for route in routes], bool)
         asked[list(self.naming.routes)] = False
         # The year, month and day of a date that is also given whole.
-        wholes = {route.steps[:-1] for route in routes if route.steps[1:] and v.local_words(route.steps[-1]) in v.CARRIERS}
+        wholes = {
+            route.steps[:-1] for route in routes if route.steps[1:] and v.local_words(route.steps[-1]) in v.CARRIERS
+        }
         asked &= [route.steps[:-1] not in wholes or v.local_words(route.steps[-1]) not in v.PARTS for route in routes]
         rows = self.flat.rows[asked[self.flat.rows[:, 1]] & ~self.schema[self.flat.rows[:, 0]]]
         rows = rows[distinct_rows(rows)]

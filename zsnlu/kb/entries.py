@@ -1,7 +1,5 @@
 """Vectors of a KB's entries, role by role."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from zsnlu.kb.arrays import Arrays
@@ -14,8 +12,12 @@ MOST_ENTRIES = 512  # beyond the best-connected, subjects and objects are found 
 _LONGEST_LABEL = 60
 
 
+def short_label(graph: Graph, term: int) -> str:
+    return graph.label(term)[:_LONGEST_LABEL]
+
+
 def label_vector(graph: Graph, encoder: Encoder, term: int) -> np.ndarray:
-    return encoder.text(graph.label(term)[:_LONGEST_LABEL])
+    return encoder.text(short_label(graph, term))
 
 
 def embed_entries(graph: Graph, encoder: Encoder) -> Arrays:
@@ -35,18 +37,13 @@ def embed_entries(graph: Graph, encoder: Encoder) -> Arrays:
 class EntryVectors:
     def __init__(self, arrays: Arrays, encoder: Encoder) -> None:
         self._arrays, self._encoder = arrays, encoder
-        self._names, self._starts = arrays["pred_vectors"], arrays["pred_starts"]
-        self.of_labels = self._names[self._starts]
-        self.closest = lru_cache(8192)(self._closest)
+        self.label_rows = arrays["pred_starts"]
+        self.of_labels = arrays["pred_vectors"][self.label_rows]
 
-    def _closest(self, word: Word) -> tuple[float, ...]:
+    def closest(self, word: Word) -> tuple[float, ...]:
         """A word's highest similarity to a subject, to a predicate and to an object."""
         vector = unit(self._encoder.word(word))
         return tuple(float((self._arrays[f"{role}_vectors"] @ vector).max()) for role in ("subj", "pred", "obj"))
-
-    def predicate_similarities(self, vector: np.ndarray) -> np.ndarray:
-        """For each predicate, the similarity of its closest wording."""
-        return np.maximum.reduceat(self._names @ vector, self._starts)
 
     def nearest(self, role: str, vector: np.ndarray, count: int) -> list[int]:
         order = (-(self._arrays[f"{role}_vectors"] @ vector)).argsort(kind="stable")

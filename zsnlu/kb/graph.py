@@ -36,6 +36,7 @@ class Graph:
         self.parents: dict[int, list[int]] = dict(notes["parents"])  # class -> itself and all above it
         self.summary: dict[str, Any] = notes["summary"]
         self.facts = arrays["facts"]  # subject, predicate, value, trail
+        self._cells = self.facts.data
         self._forms: list[str] = notes["forms"]
         self._name_routes: dict[int, list[str]] = dict(notes["name_routes"])
         self._form_of, self._name_of = arrays["form_of"].data, arrays["name_of"].data
@@ -46,13 +47,15 @@ class Graph:
         self.class_predicates: dict[int, frozenset[int]] = {
             kind: frozenset(predicates) for kind, predicates in notes["class_predicates"]
         }
+        self.text, self.label = (
+            lru_cache(8192)(self._texts.text),
+            lru_cache(8192)(self._label),
+        )  # an IRI or lexical form
+        self.facts_of = lru_cache(8192)(self._facts_of)
+        self.step_label = lru_cache(1024)(self._step_label)
         self.predicates_of = lru_cache(4096)(self._predicates_of)
         self.values_of = lru_cache(4096)(self._values_of)
         self.predicates_to = lru_cache(4096)(self._predicates_to)
-
-    def text(self, term: int) -> str:
-        """The IRI, or the literal's lexical form."""
-        return self._texts.text(term)
 
     def form(self, term: int) -> str:
         return self._forms[self._form_of[term]]
@@ -66,13 +69,15 @@ class Graph:
         term = first + (int(blank[1]) if blank else bisect_left(range(first, end), identifier, key=self.text))
         return term if term < end and self.text(term) == identifier else None
 
-    def step_label(self, iri: str) -> str:
+    def _step_label(self, iri: str) -> str:
         term = self.find(iri)
         return local_name(iri) if term is None or self.name(term) is None else self.label(term)
 
     def typings(self, things: Sequence[int], kinds: Sequence[int]) -> list[tuple[int, str, int]]:
         """The triples that put these things in these classes."""
-        return [(thing, TYPE, kind) for thing in things if kinds for kind in self.types[thing].tolist() if kind in kinds]
+        return [
+            (thing, TYPE, kind) for thing in things if kinds for kind in self.types[thing].tolist() if kind in kinds
+        ]
 
     def is_literal(self, term: int) -> bool:
         return self.form(term) not in (IRI, BLANK)
@@ -94,7 +99,7 @@ class Graph:
     def name_route(self, blank_node: int) -> list[str]:
         return self._name_routes[blank_node]
 
-    def label(self, term: int) -> str:
+    def _label(self, term: int) -> str:
         name = self.name(term)
         text = self.text(term if name is None else name)
         if name is None and self.form(term) == IRI and not local_name(text).isascii():
@@ -110,7 +115,7 @@ class Graph:
     def _predicates_to(self, value: int) -> frozenset[int]:
         return frozenset(np.flatnonzero(np.bincount(self.facts[self.by_value[value], 1])).tolist())
 
-    def facts_of(self, subject: int, predicate: int) -> list[int]:
+    def _facts_of(self, subject: int, predicate: int) -> list[int]:
         facts = self.by_subject[subject]
         return facts[self.facts[facts, 1] == predicate].tolist()
 
@@ -119,10 +124,10 @@ class Graph:
         return facts[self.facts[facts, 1] == predicate].tolist()
 
     def subject(self, fact: int) -> int:
-        return int(self.facts[fact, 0])
+        return self._cells[fact, 0]
 
     def value(self, fact: int) -> int:
-        return int(self.facts[fact, 2])
+        return self._cells[fact, 2]
 
     def sentences(self) -> list[str]:
         """Each fact in words."""

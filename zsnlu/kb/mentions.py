@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
+from marisa_trie import Trie
+
 from zsnlu.kb.names import Key, Kind, NameIndex
 from zsnlu.text.question import Question, Range
 
@@ -16,10 +18,16 @@ class Mentions:
     sounding: dict[Range, Key]  # they are read like one
     partial: dict[Range, list[Key]]  # they are found inside these names
     resembling: list[Key]
+    predicates: list[Range]  # they spell a predicate's name
 
 
 def _matches(text: str, places: range | list[int], names: NameIndex) -> list[tuple[int, int, Key]]:
-    return [(place, place + len(key.text), key) for place in places for key in names.starting(text[place:])]
+    return [
+        (place, place + len(key.text), key)
+        for place in places
+        if names.prefixes(text[place:])
+        for key in names.starting(text[place:])
+    ]
 
 
 def _aligned(matches: list[tuple[int, int, Key]], question: Question, edges: list[int]) -> dict[Range, Key]:
@@ -57,7 +65,18 @@ def _runs_within(question: Question, key: Key) -> Iterator[Range]:
         yield first, last + 1
 
 
-def find_mentions(question: Question, names: NameIndex) -> Mentions:
+def _spelled(question: Question, names: Trie) -> list[Range]:
+    ends = {question.folded_at[number + 1]: number + 1 for number, word in enumerate(question.words) if word.key}
+    return [
+        (start, ends[at + len(name)])
+        for start, (word, at) in enumerate(zip(question.words, question.folded_at, strict=False))
+        if word.content
+        for name in names.prefixes(question.folded[at:])
+        if at + len(name) in ends
+    ]
+
+
+def find_mentions(question: Question, names: NameIndex, predicate_names: Trie) -> Mentions:
     """Also cuts the question's tokens where a name demands it."""
     matches = _matches(question.folded, range(len(question.folded)), names)
     if cuts := _cuts(matches, question):
@@ -82,4 +101,4 @@ def find_mentions(question: Question, names: NameIndex) -> Mentions:
         for span in _runs_within(question, key):
             if len(question.key(*span)) > 1 and whole.get(span) != key:
                 partial.setdefault(span, []).append(key)
-    return Mentions(whole, sounding, partial, resembling)
+    return Mentions(whole, sounding, partial, resembling, _spelled(question, predicate_names))

@@ -1,7 +1,8 @@
 """Find entries by name: a trie for whole names, character n-grams for parts and slips."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -72,7 +73,10 @@ def _postings(keys: list[str], numbers: np.ndarray) -> Arrays:
     del grams
     packed.sort()
     packed = packed[np.r_[True, packed[1:] != packed[:-1]][: len(packed)]]
-    return {"grams": np.r_[distinct, 1 << 62], **pack_groups("postings", packed >> 32, packed & 0xFFFFFFFF, len(distinct))}
+    return {
+        "grams": np.r_[distinct, 1 << 62],
+        **pack_groups("postings", packed >> 32, packed & 0xFFFFFFFF, len(distinct)),
+    }
 
 
 def index_names(names: Iterable[tuple[str, int, Kind]]) -> Arrays:
@@ -106,17 +110,23 @@ class NameIndex:
     def __init__(self, arrays: Arrays) -> None:
         self._bytes = arrays["trie"]  # the trie points into it
         self._trie = Trie().map(self._bytes.data)
-        self._grams, self._lengths = arrays["grams"], arrays["key_lengths"]
+        self._grams, self._lengths = arrays["grams"].data, arrays["key_lengths"].data
         self._owners, self._postings = Ragged(arrays, "owners"), Ragged(arrays, "postings")
+        self.prefixes = self._trie.prefixes
+        self._holding = lru_cache(8192)(self._keys_holding)
         self._key = lru_cache(4096)(self._read_key)
 
     def _read_key(self, number: int) -> Key:
         owners = tuple((owner >> 3, owner & 7) for owner in self._owners[number].tolist())
         return Key(self._trie.restore_key(number), owners)
 
+    def _keys_holding(self, gram: int) -> Sequence[int]:
+        place = bisect_left(self._grams, gram)
+        return self._postings[place].data if self._grams[place] == gram else ()
+
     def starting(self, folded: str) -> list[Key]:
         """The whole names that a folded text starts with."""
-        return [self._key(self._trie[text]) for text in self._trie.prefixes(folded)]
+        return [self._key(self._trie[text]) for text in self.prefixes(folded)]
 
     def called(self, name: str) -> list[int]:
         """The terms with just this name, alias or lexical form."""
@@ -126,22 +136,16 @@ class NameIndex:
 
     def resembling(self, pieces: Iterable[str], limit: int) -> list[Key]:
         """The names that share most with these folded texts; rare n-grams count most."""
-        grams = np.array(sorted(set().union(*map(_grams, pieces))), np.int64)
-        places = self._grams.searchsorted(grams)
-        lists = sorted((self._postings[place] for place in places[self._grams[places] == grams].tolist()), key=len)
-        kept, total = [], 0
+        lists = sorted(filter(None, map(self._holding, sorted(set().union(*map(_grams, pieces))))), key=len)
+        shared: dict[int, float] = {}
+        budget = _POSTINGS_BUDGET
         for postings in lists:
-            if kept and total + len(postings) > _POSTINGS_BUDGET:
+            if shared and len(postings) > budget:
                 break
-            kept.append(postings[:_POSTINGS_BUDGET])
-            total += len(postings)
-        if not kept:
-            return []
-        sizes = np.array([len(postings) for postings in kept])
-        keys = np.concatenate(kept)
-        order = keys.argsort(kind="stable")
-        keys = keys[order]
-        firsts = np.flatnonzero(np.concatenate(([True], keys[1:] != keys[:-1])))
-        keys, shared = keys[firsts], np.add.reduceat((sizes**-0.25).repeat(sizes)[order], firsts)
-        best = (-shared * self._lengths[keys] ** -0.15).argsort(kind="stable")[:limit]
-        return [self._key(number) for number in keys[best].tolist()]
+            weight = len(postings) ** -0.25
+            for number in postings[:budget]:
+                shared[number] = shared.get(number, 0.0) + weight
+            budget -= len(postings)
+        likely = sorted(shared, key=shared.__getitem__, reverse=True)[: 4 * limit]
+        likely.sort(key=lambda number: -shared[number] * self._lengths[number] ** -0.15)
+        return [self._key(number) for number in likely[:limit]]

@@ -77,7 +77,7 @@ def find_names(triples: Triples, flat: Flattened) -> Naming:
 
 
 def standalone(triples: Triples) -> np.ndarray:
-    """Which terms are things in their own right: IRIs, and blank nodes that nothing holds or that have a unique name."""
+    """The things in their own right: IRIs, and blank nodes that nothing holds or that have a unique name."""
     blank, rows = triples.has_form(BLANK), triples.rows
     things = ~blank
     things[np.setdiff1d(rows[blank[rows[:, 0]], 0], rows[:, 2])] = True

@@ -43,7 +43,7 @@ class Inventories:
 
     def normalised(self, masses: np.ndarray) -> np.ndarray:
         """Make each inventory's part sum to one."""
-        return masses / ((masses @ self.membership.T) @ self.membership + 1e-30)
+        return masses / (self.membership.dot(masses) + 1e-30).dot(self.membership)
 
     def top(self, probabilities: np.ndarray) -> list[int]:
         """The likeliest types of each inventory in turn."""
@@ -53,7 +53,7 @@ class Inventories:
             for index in (-probabilities[part]).argsort()[:TOP].tolist()
         ]
 
-    def only_top(self, probabilities: np.ndarray) -> np.ndarray:
-        kept, top = np.zeros_like(probabilities), self.top(probabilities)
-        kept[top] = probabilities[top]
+    def only_top(self, probabilities: np.ndarray, top: list[int] | None = None) -> np.ndarray:
+        kept, places = np.zeros(len(probabilities), np.float32), np.array(top or self.top(probabilities))
+        kept[places] = probabilities[places]
         return kept

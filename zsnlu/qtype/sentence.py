@@ -7,7 +7,7 @@ import numpy as np
 
 from zsnlu.qtype.inventory import Inventories
 from zsnlu.text.tokens import Word
-from zsnlu.vectors.encoder import pair_key, word_key
+from zsnlu.vectors.encoder import pair_key
 
 VECTOR_SCALE = 4.0  # sets a unit vector on a par with the word counts
 
@@ -15,7 +15,7 @@ VECTOR_SCALE = 4.0  # sets a unit vector on a par with the word counts
 def sentence_features(words: Sequence[Word]) -> set[str]:
     last = [word for word in words if word.content][-1:]
     pairs = (pair_key(*pair) for pair in pairwise(words))
-    return {"", *map(word_key, words), *pairs, *(f"${word_key(word)}" for word in last)}
+    return {"", *(word.lemma for word in words), *pairs, *(f"${word.lemma}" for word in last)}
 
 
 class SentenceTypes:
@@ -26,6 +26,6 @@ class SentenceTypes:
         self._by_vector = VECTOR_SCALE * weights[len(features) :]
 
     def probabilities(self, words: Sequence[Word], vector: np.ndarray) -> np.ndarray:
-        rows = sorted(self._row_of[name] for name in sentence_features(words) if name in self._row_of)
-        scores = np.add.reduce(self.weights[rows]) + vector @ self._by_vector
-        return self.inventories.normalised(np.exp(np.maximum(scores - scores.max(), -50)))
+        rows = sorted(self._row_of[name] for name in self._row_of.keys() & sentence_features(words))
+        scores = np.add.reduce(self.weights.take(rows, axis=0)) + vector.dot(self._by_vector)
+        return self.inventories.normalised(np.exp(np.maximum(scores - scores[scores.argmax()], -50)))

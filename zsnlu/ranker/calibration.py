@@ -41,7 +41,9 @@ class Calibration:
     none_weights: np.ndarray
     rival_weights: list[float]
 
-    def probabilities(self, scores: list[float], features: np.ndarray, rivals: list[float]) -> tuple[list[float], float]:
+    def probabilities(
+        self, scores: list[float], features: np.ndarray, rivals: list[float]
+    ) -> tuple[list[float], float]:
         """Each candidate's, and that of no entry."""
         best = max(scores)
         masses = [math.exp(self.sharpness * (score - best)) for score in scores]

@@ -93,14 +93,19 @@ class Ranker:
         best = choices[0]
         # Doubt about a thing's role is no doubt that it is named, be it as an entity or as a literal.
         same = scene.index.equivalents(best.entry) if len(slates) > 1 else ()
-        support = best.probability + sum(c.probability for c in choices if c.slate is not best.slate and c.entry in same)
+        support = best.probability + sum(
+            c.probability for c in choices if c.slate is not best.slate and c.entry in same
+        )
         if support >= (min(none, _LEAST_SUPPORT) if best.slate.role == "pred" else none) or not scene.method.declines:
             return Link(span, best.slate.role, best.entry, best.probability, choices, support)
         return Link(span, scene.tagging.spans.get(span, best.slate.role), None, none, choices)
 
     def link(self, slates: Sequence[Slate], tagged: Sequence[Range], scene: Scene) -> list[Link]:
         """The surest entries that do not overlap, then the tagged spans left over, which map to nothing."""
-        weighed = {found.slates[0].span: self._weigh(found, rivals, scene) for found, rivals in weigh(slates, self.scorers, scene.question)}
+        weighed = {
+            found.slates[0].span: self._weigh(found, rivals, scene)
+            for found, rivals in weigh(slates, self.scorers, scene.question)
+        }
         mapped = [link for link in weighed.values() if link.entry is not None]
         kept = [piece for link in disjoint(mapped) for piece in _or_its_pieces(link, mapped)]
         unmapped = [weighed.get(span) or Link(span, scene.tagging.spans[span], None, 1.0, []) for span in tagged]

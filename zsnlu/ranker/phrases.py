@@ -22,7 +22,8 @@ class Phrases:
             self.chances[start:end] = [0.0] * (end - start)
         self.names = names
         self.tagged = [span for span in scene.tagged("pred") if min(self.chances[slice(*span)]) > 0]
-        self.asking = [bool(pattern("asking").match(self.question.normal, token.start)) for token in self.question.tokens]
+        asked_at = {match.start() for match in pattern("asking").finditer(self.question.normal)}
+        self.asking = [token.start in asked_at for token in self.question.tokens]
         self.found: dict[Range, set[str]] = {}  # span -> where it came from
         self.divided: dict[Range, set[str]] = {}  # span -> how it falls into pieces
 
@@ -44,7 +45,11 @@ class Phrases:
             elif self.asking[number] and any(self.asking[edges[-1] : number]):
                 pauses = [at + 1 for at in range(edges[-1], number) if pattern("pause").fullmatch(words[at].surface)]
                 edges.append(pauses[-1] if pauses else number)
-            elif pattern("pause").fullmatch(before.surface) and any(self.asking[edges[-1] : number]) and words[number].noun:
+            elif (
+                pattern("pause").fullmatch(before.surface)
+                and any(self.asking[edges[-1] : number])
+                and words[number].noun
+            ):
                 edges.append(number)
         return [piece for pair in pairwise([*edges, end]) if (piece := self._trimmed(*pair))]
 
@@ -54,8 +59,7 @@ class Phrases:
         for number in range(start + 1, end - 1) if self.leading else ():
             if pattern("hop_break").fullmatch(self.words[number].surface) and self.words[number - 1].noun:
                 first, second = self._trimmed(start, number), self._trimmed(number + 1, end)
-                vector = self.scene.vector(self.words[start:number])
-                likeness = self.scene.index.entries.predicate_similarities(vector)[self.leading].max()
+                likeness = self.scene.sense((start, number)).of_predicates[self.leading].max()
                 if first and second and likeness > best:
                     best, pieces = likeness, [first, second]
         return pieces

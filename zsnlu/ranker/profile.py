@@ -18,7 +18,7 @@ from zsnlu.vectors.lexicon import Concept
 from zsnlu.vectors.table import unit
 
 # The rows of a predicate's exemplars. A part with fewer vectors repeats them.
-LABEL_WORDS, PHRASINGS, VALUES = slice(0, 3), slice(3, 47), slice(47, 56)
+LABEL_WORDS, PHRASINGS, VALUES = slice(0, 3), slice(3, 35), slice(35, 42)
 _SAMPLED_VALUES, _CONCEPTS = 24, 5
 _UNIT = re.compile(r"\d[万千億]?\s?([a-z%]+|[ァ-ー]+|時間|[かヶ]月|[一-鿿])")
 _LABEL_UNIT = re.compile(r"[(\[]([^()\[\]]{1,6})[)\]]\s*$")
@@ -46,9 +46,10 @@ def sample_values(graph: Graph, predicate: int, count: int = _SAMPLED_VALUES) ->
 
 class _Profiler:
     def __init__(self, graph: Graph, language: Language) -> None:
-        self.graph, self.language, self.encoder = graph, language, language.encoder
+        self.graph, self.encoder = graph, language.encoder
         self.types = PredicateTypes(language.encoder, language.sentence_types)
-        self.concepts = language.concepts()
+        self.concepts, vectors = language.lexicon()
+        self.concept_vectors = vectors.astype(np.float32)
         self.by_label: dict[str, list[int]] = {}
         for number, concept in enumerate(self.concepts):
             for label in concept.labels:
@@ -62,15 +63,19 @@ class _Profiler:
 
     def japanese(self, names: list[str]) -> str:
         written = [name for name in names if not name.isascii()]
-        known = [label for n in self.known_as([name.lower() for name in names]) for label in self.concepts[n].japanese[:2]]
+        known = [
+            label for n in self.known_as([name.lower() for name in names]) for label in self.concepts[n].japanese[:2]
+        ]
         meaning = self.encoder.text(names[0])
-        return written[0] if written else max(known, key=lambda text: self.encoder.text(text) @ meaning, default=names[0])
+        return (
+            written[0] if written else max(known, key=lambda text: self.encoder.text(text) @ meaning, default=names[0])
+        )
 
     def related(self, predicate: Predicate) -> list[tuple[Concept, float]]:
         """The lexicon's concepts that are most like a predicate, with how alike they are."""
         if not self.concepts:
             return []
-        likeness = (self.language.concept_vectors @ self.encoder.texts(predicate.names).T).max(axis=1)
+        likeness = (self.concept_vectors @ self.encoder.texts(predicate.names).T).max(axis=1)
         likeness[self.known_as([normalize(name) for name in predicate.names])] += 0.15
         closest = np.argsort(-likeness, kind="stable")[:_CONCEPTS]
         return [(self.concepts[n], min(1.0, float(likeness[n]))) for n in closest]
@@ -80,14 +85,16 @@ class _Profiler:
         vectors = [
             self.encoder.text(text) * likeness**2
             for concept, likeness in self.related(predicate)
-            for text in (concept.japanese[:2] + concept.phrasings)[: _size(PHRASINGS) // 2]
+            for text in (concept.japanese[:2] + concept.phrasings)[: _size(PHRASINGS) * 2 // 3]
         ]
         return np.array(vectors or [self.encoder.text(predicate.label)], np.float32)
 
     def label_words(self, predicate: Predicate) -> np.ndarray:
         """The weightiest words of the label."""
         vectors = [self.encoder.word(word) for word in words_of(_LABEL_UNIT.sub("", predicate.label)) if word.content]
-        return np.array(sorted(vectors, key=lambda v: -v @ v)[: _size(LABEL_WORDS)] or [self.encoder.text(predicate.label)])
+        return np.array(
+            sorted(vectors, key=lambda v: -v @ v)[: _size(LABEL_WORDS)] or [self.encoder.text(predicate.label)]
+        )
 
     def wording(self, predicate: Predicate, values: list[str]) -> Wording:
         names = [normalize(name) for name in predicate.names]

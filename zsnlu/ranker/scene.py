@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-
-import numpy as np
 
 from zsnlu.index import Index
 from zsnlu.kb.mentions import Mentions
 from zsnlu.method import Method
+from zsnlu.ranker.sense import Sense
 from zsnlu.tagger.crf import Tagging
 from zsnlu.text.question import Question, Range
 from zsnlu.text.tokens import Word
@@ -32,9 +30,9 @@ class Scene:
     method: Method
     domain: DomainVectors
 
-    @cached_property
+    @property
     def predicate_mentions(self) -> list[Range]:
-        return self.index.predicate_mentions(self.question)
+        return self.mentions.predicates
 
     def tagged(self, *roles: str) -> list[Range]:
         return [span for span, role in self.tagging.spans.items() if role in roles]
@@ -44,8 +42,8 @@ class Scene:
         words = self.question.words
         return [words[number] for number in range(*within or (len(words),)) if number not in left_out]
 
-    def vector(self, words: list[Word]) -> np.ndarray:
-        return self.index.language.encoder.words(words)
+    def sense(self, span: Range) -> Sense:
+        return self.index.sense(self.question.words[span[0] : span[1]])
 
     def likely_runs(self, chances: list[float], least: float) -> list[Range]:
         """Runs of tokens with at least this marginal probability, trimmed to their words."""

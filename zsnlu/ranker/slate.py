@@ -1,7 +1,10 @@
 """The candidates for one span, and the linear model that weighs them."""
 
 import math
+import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +27,13 @@ def log_chance(chance: float) -> float:
     return 1 + math.log10(chance + 1e-4) / 4
 
 
-def with_maxima(features: np.ndarray) -> np.ndarray:
-    width = features.shape[1]
-    both = np.empty((len(features), 2 * width), np.float32)
-    np.minimum(np.maximum(features, 0), 1, out=both[:, :width])
-    both[:, width:] = both[:, :width].max(axis=0)
-    return both
+def with_maxima(rows: Sequence[Sequence[float]]) -> np.ndarray:
+    width = len(rows[0])
+    packed = struct.pack(
+        f"{len(rows) * width}f", *chain.from_iterable(rows)
+    )  # far quicker than np.array on mixed types
+    features = np.minimum(np.maximum(np.frombuffer(packed, np.float32).reshape(-1, width), 0), 1)
+    return np.concatenate((features, np.maximum.reduce(features, keepdims=True).repeat(len(rows), axis=0)), axis=1)
 
 
 def column_names(features: tuple[str, ...]) -> list[str]:
@@ -44,11 +48,11 @@ class Scorer:
     pairs: np.ndarray | None = None  # QTS x QTP
 
     def _paired(self, slate: Slate) -> np.ndarray | float:
-        return 0.0 if self.pairs is None or slate.types is None else slate.types[1] @ (slate.types[0] @ self.pairs)
+        return 0.0 if self.pairs is None or slate.types is None else slate.types[1].dot(slate.types[0].dot(self.pairs))
 
     def scores(self, slate: Slate) -> np.ndarray:
         """Each entry's log-odds."""
-        return slate.features @ self.weights + self._paired(slate) + self.bias
+        return slate.features.dot(self.weights) + (self._paired(slate) + self.bias)
 
     def contributions(self, slate: Slate, row: int, names: list[str]) -> dict[str, float]:
         """The terms of one entry's score, largest first."""

@@ -1,10 +1,13 @@
 """How alike two folded strings look."""
 
+from functools import lru_cache
+
 from Levenshtein import distance, ratio
 
 FEATURES = ("surface: equal", "surface: inside entry", "surface: holds entry", "characters: shared", "edit: similarity")
 
 
+@lru_cache(maxsize=4096)
 def surface_features(said: str, name: str) -> tuple[float, ...]:
     characters, others = set(said), set(name)
     return (
@@ -19,3 +22,7 @@ def surface_features(said: str, name: str) -> tuple[float, ...]:
 def common_length(said: str, name: str) -> float:
     """Of their longest common subsequence."""
     return ratio(said, name) * (len(said) + len(name)) / 2
+
+
+def likest(said: str, names: list[str]) -> str:
+    return names[0] if len(names) == 1 else max(names, key=lambda name: ratio(said, name))

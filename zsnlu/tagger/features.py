@@ -1,46 +1,29 @@
 """The CRF's features for each token."""
 
-from functools import lru_cache
-
 from zsnlu.index import Index
 from zsnlu.kb.mentions import Mentions
 from zsnlu.kb.names import Key, Kind
 from zsnlu.text.question import Question
-from zsnlu.text.tokens import Word
-from zsnlu.vectors.encoder import word_key
 
 Features = list[list[str]]
 _EDGE = ("^", "^")
 
 
-@lru_cache(maxsize=8192)
-def _own(word: Word) -> tuple[str, ...]:
-    first = word.surface[0]
-    script = "ascii" if first.isascii() else "hiragana" if first < "ァ" else "katakana" if first < "一" else "kanji"
-    return f"w={word_key(word)}", f"p={word.detail}", f"script={script}", f"last={word.surface[-1]}"
-
-
 def word_features(question: Question, index: Index, links: bool) -> Features:
-    """Surface, part of speech, similarity to each role's entries, and with `links` the n-grams around."""
-    features = []
-    for word in question.words:
-        features.append(list(_own(word)))
-        if word.content:
-            subj, pred, obj = index.entries.closest(word)
-            features[-1] += f"subj~{int(subj * 4)}", f"pred~{int(pred * 7)}", f"obj~{int(obj * 4)}"
-            features[-1] += index.language.word_classes(word)
+    """Each word's own features, and with `links` the n-grams around it."""
+    features = [list(index.word_features(word)) for word in question.words]
     if not links:
         return features
-    around = [_EDGE, _EDGE, *((word_key(word), word.pos) for word in question.words), _EDGE, _EDGE]
+    around = [_EDGE, _EDGE, *[(word.lemma, word.pos) for word in question.words], _EDGE, _EDGE]
     for number, found in enumerate(features):
         (w2, _), (w1, p1), (w, p), (n1, q1), (n2, q2) = around[number : number + 5]
         found += (
             f"-2={w2}", f"-1={w1}", f"+1={n1}", f"+2={n2}", f"-1,0={w1} {w}", f"0,+1={w} {n1}",
             f"p-1,0={p1} {p}", f"p0,+1,+2={p} {q1} {q2}", f"p0,+1={p} {n1}", f"-1,p0={w1} {p}",
         )  # fmt: skip
-        if question.spaced(number):
-            found.append("space before")
-            features[number - 1].append("space after")
+    for number in sorted(question.after_space):
+        features[number].append("space before")
+        features[number - 1].append("space after")
     return features
 
 
@@ -74,7 +57,7 @@ def lookup_features(question: Question, mentions: Mentions, index: Index) -> Fea
             for number in range(start, end):
                 features[number].append(f"{how} {sort} {min(length, 6) // 2}")
                 named[number] |= sort in ("subject", "linked") and (how == "whole" or length > 2)
-    for start, end in index.predicate_mentions(question):
+    for start, end in mentions.predicates:
         _mark(features, start, end, "predicate")
 
     latest, any_named = -1, any(named)

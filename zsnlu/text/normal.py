@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
 # A base character with the marks that NFKC may merge into it.
@@ -38,6 +39,7 @@ def fold_normal(normal: str) -> str:
     return _IGNORED_IN_NAMES.sub("", normal).translate(_VARIANTS)
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """A key that ignores width, case, kana script, punctuation and common variant characters."""
     return fold_normal(normalize(text))

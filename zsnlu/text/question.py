@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from zsnlu.errors import ZsnluError
 from zsnlu.text.normal import normalize_with_offsets
@@ -37,6 +37,8 @@ class Question:
     def _set(self, tokens: list[Token]) -> None:
         self.tokens = tokens
         self.words: list[Word] = [token.word for token in tokens]
+        self.after_space = {n for n in range(1, len(tokens)) if tokens[n - 1].end < tokens[n].start}
+        self.spaced = self.after_space.__contains__
         self.folded = "".join(word.key for word in self.words)
         self.folded_at = [0, *accumulate(len(word.key) for word in self.words)]
 
@@ -49,7 +51,7 @@ class Question:
         edges = [0, *sorted(cuts), len(self.normal)]
         self._set([
             Token(word, offset + start, offset + end)
-            for offset, stop in zip(edges, edges[1:], strict=False)
+            for offset, stop in pairwise(edges)
             for word, start, end in tokenize_normal(self.normal[offset:stop])
         ])  # fmt: skip
 
@@ -58,10 +60,6 @@ class Question:
 
     def piece(self, start: int, end: int) -> str:
         return self.normal[self.tokens[start].start : self.tokens[end - 1].end] if start < end else ""
-
-    def spaced(self, number: int) -> bool:
-        """Whether a space comes before this token."""
-        return 0 < number < len(self.tokens) and self.tokens[number - 1].end < self.tokens[number].start
 
     def offsets(self, start: int, end: int) -> tuple[int, int]:
         """Where these tokens lie in the text as typed."""

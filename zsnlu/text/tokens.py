@@ -1,8 +1,8 @@
 """Tokens from fugashi with unidic-lite."""
 
-import csv
 import shlex
 import threading
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,12 +18,13 @@ _LONGEST_TEXT = 20_000  # MeCab crashes the process on very long input
 _per_thread = threading.local()
 
 
-class Word(NamedTuple):
-    """What the dictionary says of a token, wherever it stands."""
+@dataclass(frozen=True, eq=False, slots=True)
+class Word:
+    """What the dictionary says of a token, wherever it stands. Compared by identity, which makes a quick cache key."""
 
     surface: str
     base: str  # dictionary form as spelled here
-    lemma: str  # dictionary form in its standard spelling
+    lemma: str  # dictionary form in its standard spelling; 0 for any number
     pos: str
     detail: str  # finer part of speech
     key: str  # folded surface
@@ -56,15 +57,15 @@ def _tagger() -> fugashi.GenericTagger:
 
 @lru_cache(maxsize=20_000)
 def _word(surface: str, features: str) -> Word:
-    fields = next(csv.reader([features]))
+    fields = features.split(",")  # no field up to the reading holds a comma, but in punctuation
     key = fold_normal(surface)
     known = len(fields) > 17 and not surface.isascii()
     lemma, base, reading = (fields[7].split("-")[0], fields[10], fields[17]) if known else (surface,) * 3
     content = bool(key) and (fields[0] not in _FUNCTION_WORDS or surface.isascii())
     noun = content and (fields[0] in _NOUNS or surface.isascii())
     detail = "-".join(field for field in fields[:3] if field != "*")
-    return Word(surface, base or surface, lemma or surface, fields[0], detail, key, fold_normal(reading) or key,
-                content, noun)  # fmt: skip
+    lemma = "0" if surface.isdigit() else lemma or surface
+    return Word(surface, base or surface, lemma, fields[0], detail, key, fold_normal(reading) or key, content, noun)
 
 
 def tokenize_normal(normal: str) -> list[Token]:

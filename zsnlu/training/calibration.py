@@ -50,4 +50,10 @@ def calibrate(spans: Sequence[Scored], used_features: np.ndarray, use_rivals: bo
     natural = np.array([span.natural for span in spans], float)
     sharpness, bias, slope, *found = minimize(loss, fitted, (natural,), jac=True, bounds=bounds).x
     weights[used] = found
-    return Calibration(float(sharpness), float(bias - found @ centre), float(slope), weights[: -len(RIVALS)], weights[-len(RIVALS) :].tolist())
+    return Calibration(
+        float(sharpness),
+        float(bias - found @ centre),
+        float(slope),
+        weights[: -len(RIVALS)],
+        weights[-len(RIVALS) :].tolist(),
+    )

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from zsnlu.index import Index
-from zsnlu.kb.mentions import Mentions, find_mentions
+from zsnlu.kb.mentions import Mentions
 from zsnlu.ranker.scene import overlaps
 from zsnlu.ranker.slate import Slate
 from zsnlu.tagger.crf import ROLES
 from zsnlu.text.question import Question, Range
+from zsnlu.training.augment import variations
 from zsnlu.training.corpus import Example
 from zsnlu.training.domains import Domain
-from zsnlu.training.augment import variations
 
 FOLDS = 4
 
@@ -56,7 +56,7 @@ def without_predicate(case: Case) -> tuple[Case, int] | None:
 
 def lay_out(example: Example, index: Index, fold: int = 0, natural: bool = True) -> Case:
     question = Question(example.text)
-    mentions = find_mentions(question, index.names)
+    mentions = index.mentions(question)
     gold: dict[Range, tuple[str, str | None]] = {}
     for mark in example.marks:
         start, end = question.covering(mark.start, mark.end)

@@ -62,7 +62,7 @@ def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) 
     all_cases, all_slates = zip(*zip(cases, predicate_slates, strict=True), *lacking, strict=True)
     predicates, unseen = fit_ranker(("pred",), all_cases, all_slates, method)
     readings = [
-        Reading(maker.scene, disjoint(links + unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sentence_types)
+        Reading(maker.scene, disjoint(links + unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sense)
         for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True)
     ]
     return things, predicates, readings
@@ -95,7 +95,7 @@ def train(
     for source in sources:  # report bad lines before any long work
         read_examples(source, read_kb(source.kb_files, name_column))
     with threadpool_limits(1):  # sums then come in one order, whatever the number of cores
-        language = build_language(method.tuned, word_vectors and read_word2vec(word_vectors), seed)
+        language = build_language(method.tuned, read_word2vec(word_vectors) if word_vectors else None, seed)
         vectors = DomainVectors.load(language.encoder.table, domain_vectors)
         domains = [load_domain(source, language, name_column) for source in progress(sources, "reading domains")]
         return fit(domains, method, seed, vectors)

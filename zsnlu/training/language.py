@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.cluster import KMeans
 
 from zsnlu.language import Language
 from zsnlu.qtype.inventory import Inventories
@@ -12,12 +13,18 @@ from zsnlu.vectors.encoder import BUNDLED_TUNING, Encoder, Tuning
 from zsnlu.vectors.lexicon import Concept, read_lexicon
 from zsnlu.vectors.table import WordTable, unit
 
+_THEMES = 400
+
 
 def language_of(encoder: Encoder, concepts: Sequence[Concept]) -> Language:
     inventories = Inventories.bundled()
     types = fit_sentence_types(encoder, inventories, read_typed_questions(inventories))
     centres = np.array([encoder.texts(concept.labels).sum(axis=0) for concept in concepts], np.float32)
-    return Language(encoder, types, unit(centres.reshape(-1, encoder.dimensions)), lambda: list(concepts))
+    centres = unit(centres.reshape(-1, encoder.dimensions))
+    themes = centres
+    if len(centres) > _THEMES:
+        themes = unit(KMeans(_THEMES, init="random", n_init=1, random_state=0).fit(centres).cluster_centers_)
+    return Language(encoder, types, themes, lambda: (list(concepts), centres.astype(np.float16)))
 
 
 def build_language(tuned: bool = True, table: WordTable | None = None, seed: int = 0) -> Language:

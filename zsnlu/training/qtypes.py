@@ -17,7 +17,9 @@ Typed = tuple[str, dict[str, str]]  # a question and its type in each inventory
 
 
 def read_typed_questions(inventories: Inventories) -> list[Typed]:
-    rows = ((text, coarse, NO_ENTITY if ene == "-" else ene) for text, coarse, ene in read_rows(QTYPES / "questions.tsv"))
+    rows = (
+        (text, coarse, NO_ENTITY if ene == "-" else ene) for text, coarse, ene in read_rows(QTYPES / "questions.tsv")
+    )
     return [(text, {"coarse": coarse, "ene1": inventories.parent[ene], "ene2": ene}) for text, coarse, ene in rows]
 
 

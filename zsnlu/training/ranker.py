@@ -54,7 +54,9 @@ class _Design:
         dense = np.vstack([np.zeros((0, len(self.used))), *(item.slate.features for item in judged)])[:, self.used]
         self.centre = dense.mean(axis=0) if len(dense) else np.zeros(dense.shape[1])
         self.matrix = dense - self.centre  # centred, the solver needs far fewer steps
-        self.types = len(judged[0].slate.types[0]) if judged and judged[0].slate.types and Q_PAIR in method.groups else 0
+        self.types = (
+            len(judged[0].slate.types[0]) if judged and judged[0].slate.types and Q_PAIR in method.groups else 0
+        )
         if self.types:
             pairs = vstack([_pair_features(item.slate) for item in judged])
             self.matrix = hstack([csr_array(self.matrix), pairs], format="csr")
@@ -67,11 +69,13 @@ class _Design:
         coefficients = fitted.fit(self.matrix[rows], self.right[rows]).coef_[0]
         dense, sparse = np.split(coefficients, [len(self.centre)])
         weights[self.used] = dense
-        pairs.flat = _PAIR_SCALE * sparse
+        pairs.flat[:] = _PAIR_SCALE * sparse
         return Scorer(weights, float(fitted.intercept_[0] - dense @ self.centre), pairs if self.types else None)
 
 
-def fit_ranker(roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method) -> tuple[Ranker, list[Ranker]]:
+def fit_ranker(
+    roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method
+) -> tuple[Ranker, list[Ranker]]:
     """The ranker, and for each fold one that has not seen it."""
     judged = _judge(cases, slates)
     designs = {role: _Design(role, [item for item in judged if item.slate.role == role], method) for role in roles}
@@ -82,7 +86,9 @@ def fit_ranker(roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Seq
             verdicts = [case.verdicts(slate) for slate in found.slates]
             if all(verdicts):
                 right = np.array([right for verdict in verdicts for right in verdict or ()])
-                spans[case.fold].append(Scored(np.array(found.scores), right, np.r_[found.best_features, rivals], case.natural))
+                spans[case.fold].append(
+                    Scored(np.array(found.scores), right, np.r_[found.best_features, rivals], case.natural)
+                )
 
     def calibration(without: int | None) -> Calibration:
         kept = [span for fold, found in enumerate(spans) if fold != without for span in found]

@@ -43,4 +43,6 @@ def fit_tagger(cases: Sequence[Case], method: Method, seed: int) -> Tagger:
 
 
 def tag(tagger: Tagger, case: Case, method: Method) -> Tagging:
-    return tagger.tag(token_features(case.question, case.mentions if method.lookups else None, case.index, method.links))
+    return tagger.tag(
+        token_features(case.question, case.mentions if method.lookups else None, case.index, method.links)
+    )

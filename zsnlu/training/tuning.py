@@ -11,7 +11,7 @@ from scipy.special import softmax
 from tqdm import trange
 
 from zsnlu.text.tokens import words_of
-from zsnlu.vectors.encoder import Tuning, pair_key, part_keys, plain_vector, word_key
+from zsnlu.vectors.encoder import Tuning, pair_key, part_keys, plain_vector
 from zsnlu.vectors.lexicon import Concept
 from zsnlu.vectors.table import WordTable, unit
 
@@ -58,11 +58,11 @@ class _Texts:
         words = {word: None for sentence in sentences for word in sentence if word.key}
         pairs = [[pair_key(*pair) for pair in pairwise(s) if pair[0].key and pair[1].key] for s in sentences]
         common = [key for key, count in Counter(k for keys in pairs for k in keys).items() if count >= least_pair_count]
-        own = {word: [word_key(word), *part_keys(word)] for word in words}
+        own = {word: [word.lemma, *part_keys(word)] for word in words}
         self.keys = list(dict.fromkeys([*(key for keys in own.values() for key in keys), *common]))
         key_row, word_row = ({item: row for row, item in enumerate(items)} for items in (self.keys, words))
         self.vectors = np.array([plain_vector(table, word) for word in words])
-        self.key_of_word = np.array([key_row[word_key(word)] for word in words])
+        self.key_of_word = np.array([key_row[word.lemma] for word in words])
         self.words = _counts([[word_row[word] for word in s if word.key] for s in sentences], len(words))
         self.word_keys = _counts([[key_row[key] for key in keys] for keys in own.values()], len(self.keys))
         self.pairs = _counts([[key_row[key] for key in keys if key in key_row] for keys in pairs], len(self.keys))
@@ -92,7 +92,9 @@ def _loss_gradient(sums: np.ndarray, right: np.ndarray, sharpness: float) -> np.
     """Of the softmax loss, with respect to the summed vectors of the queries and then the labels."""
     vectors = unit(sums)
     queries, labels = vectors[: len(right)], vectors[len(right) :]
-    slopes = softmax(sharpness * queries @ labels.T, axis=1) - right / right.sum(axis=1, keepdims=True, dtype=np.float32)
+    slopes = softmax(sharpness * queries @ labels.T, axis=1) - right / right.sum(
+        axis=1, keepdims=True, dtype=np.float32
+    )
     gradient = np.vstack([slopes @ labels, slopes.T @ queries])
     gradient -= vectors * (gradient * vectors).sum(axis=1, keepdims=True)
     return gradient / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 0.3)

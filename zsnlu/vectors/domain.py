@@ -19,7 +19,8 @@ class DomainVectors:
         self._domain = domain
         self._zero = np.zeros(general.dimensions, np.float32)
         self._plain = lru_cache(8192)(lambda word: plain_vector(general, word))
-        self.text = lru_cache(4096)(lambda text: self.words(words_of(text)))
+        self.text = lru_cache(4096)(lambda text: self._words(words_of(text)))
+        self.words = lru_cache(2048)(self._words)
 
     @classmethod
     def load(cls, general: WordTable, path: str | PathLike[str] | None) -> "DomainVectors":
@@ -29,10 +30,10 @@ class DomainVectors:
 
         return cls(general, read_word2vec(Path(path)))
 
-    def words(self, words: Sequence[Word]) -> Pair:
+    def _words(self, words: Sequence[Word]) -> Pair:
         table = self._domain
         known = [table.vector(word.base) for word in words if word.content and word.base in table] if table else []
-        return unit(np.add.reduce([self._zero, *map(self._plain, words)])), unit(np.sum(known, 0)) if known else None
+        return unit(sum(map(self._plain, words), self._zero)), unit(np.sum(known, 0)) if known else None
 
     def similarity(self, vectors: Pair, text: str) -> float:
         (general, domain), (text_general, text_domain) = vectors, self.text(text)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,17 +14,13 @@ BUNDLED_TUNING = BUNDLED_TABLE / "tuning.npz"
 FUNCTION_WORD_WEIGHT = 0.15
 
 
-def word_key(word: Word) -> str:
-    return "0" if word.surface.isdigit() else word.lemma
-
-
 def part_keys(word: Word) -> list[str]:
     """A word's kanji carry what was learned over to words that tuning never saw."""
     return [f"#{character}" for character in word.lemma if "一" <= character <= "鿿"]
 
 
 def pair_key(first: Word, second: Word) -> str:
-    return f"{word_key(first)} {word_key(second)}"
+    return f"{first.lemma} {second.lemma}"
 
 
 def plain_vector(table: WordTable, word: Word) -> np.ndarray:
@@ -65,6 +60,7 @@ class Encoder:
         self._row_of = dict(zip(self.tuning.keys, range(len(self.tuning.keys)), strict=True))
         self._zero = np.zeros(self.dimensions, np.float32)
         self.word = lru_cache(8192)(self._word)
+        self._pair_offset = lru_cache(8192)(self._pair)
         self.text = lru_cache(4096)(self._text)
 
     def _offset(self, key: str) -> np.ndarray:
@@ -74,16 +70,19 @@ class Encoder:
     def _word(self, word: Word) -> np.ndarray:
         if not word.key:
             return self._zero
-        row = self._row_of.get(word_key(word))
+        row = self._row_of.get(word.lemma)
         vector = plain_vector(self.table, word) @ self.tuning.matrix
         if row is not None:
             vector *= self.tuning.weights[row]
-        return sum(map(self._offset, [word_key(word), *part_keys(word)]), vector)
+        return sum(map(self._offset, [word.lemma, *part_keys(word)]), vector)
+
+    def _pair(self, first: Word, second: Word) -> np.ndarray | None:
+        return self._offset(key) if (key := pair_key(first, second)) in self._row_of else None
 
     def words(self, words: Sequence[Word]) -> np.ndarray:
         """The unit vector of a run of words."""
-        pairs = [self._offset(key) for pair in pairwise(words) if (key := pair_key(*pair)) in self._row_of]
-        return unit(np.add.reduce([self._zero, *map(self.word, words), *pairs]))
+        pairs = [offset for offset in map(self._pair_offset, words, words[1:]) if offset is not None]
+        return unit(sum(pairs, sum(map(self.word, words), self._zero)))
 
     def _text(self, text: str) -> np.ndarray:
         return self.words(words_of(text))

@@ -17,7 +17,7 @@ _RARE_RANK = 80_000
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Scale along the last axis to length one; zero stays zero."""
     if vectors.ndim == 1:
-        return vectors / (float(vectors @ vectors) ** 0.5 + 1e-9)
+        return vectors * (1 / (math.sqrt(vectors.dot(vectors)) + 1e-9))
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
