@@ -1,7 +1,7 @@
 """Candidates and features for spans that may express a predicate."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -63,7 +63,8 @@ class PredicateSlates:
         """The likest of all predicates, of the subjects' own, and of those that the graph otherwise suggests."""
         count, around = self.scene.method.shortlist, self.around
         if not self.scene.method.alternatives:
-            return (-span.of_predicates).argsort(kind="stable")[:count].tolist()
+            order = (-span.of_predicates).argsort(kind="stable").tolist()
+            return [predicate for predicate in order if predicate != self.hidden][:count]
         similarities = span.of_predicates + 0.5 * (clause.of_predicates + span.of_centres)
         scores, order, chosen = similarities.data, (-similarities).argsort(kind="stable").tolist(), []
         if self.hidden is not None:
@@ -122,9 +123,13 @@ class PredicateSlates:
         company = any(other[1] <= span[0] for other in self.phrases.found), len(self.phrases.found) > 1
         shared = self._tagger_features(span) + self._place_features(span, sense, typed.types)
         rows = [
-            (*wholes, *types, *words, *self._wording_features(p, said, unit, sense), *self.around.features(p, *company))
-            + shared
-            for p, wholes, types, words in zip(
+            (
+                *chain(*compared),
+                *self._wording_features(p, said, unit, sense),
+                *self.around.features(p, *company),
+                *shared,
+            )
+            for p, *compared in zip(
                 entries,
                 meaning.as_wholes(index, chosen, self.around.of_class, sense, clause, self.sense),
                 meaning.by_types(index, chosen, qts, typed.types),

@@ -8,7 +8,7 @@ from zsnlu.index import Index
 from zsnlu.kb.mentions import Mentions
 from zsnlu.ranker.scene import overlaps
 from zsnlu.ranker.slate import Slate
-from zsnlu.tagger.crf import ROLES
+from zsnlu.tagger.crf import ROLES, Tagging
 from zsnlu.text.question import Question, Range
 from zsnlu.training.augment import variations
 from zsnlu.training.corpus import Example
@@ -31,6 +31,10 @@ class Case:
     def roles(self) -> dict[Range, str]:
         """The tagger's labels: entries abstracted to their roles."""
         return {span: role for span, (role, _) in self.gold.items()}
+
+    def gold_tagging(self) -> Tagging:
+        spans = {span: role for span, (role, entry) in self.gold.items() if entry is not None}
+        return Tagging.certain(spans, len(self.question.words))
 
     def verdicts(self, slate: Slate) -> list[bool] | None:
         """Which of a slate's entries are right; None for a span that only repeats what another one says."""

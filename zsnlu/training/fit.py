@@ -75,9 +75,11 @@ def fit(domains: Sequence[Domain], method: Method, seed: int = 0, vectors: Domai
     for role in ("subj", "pred"):
         if sum(marked == role and bool(entry) for case in cases for marked, entry in case.gold.values()) < LEAST_MARKS:
             raise ZsnluError(f"too few questions mark a {role}. Annotate more, or add `--src all` to your own.")
+    # With only the CRF's best spans to rank, the ranker has nothing to learn from its slips, as in the paper.
+    taggings = unseen_taggings(cases, method, seed) if method.alternatives else [case.gold_tagging() for case in cases]
     scenes = [
         Scene(case.question, case.mentions, tagging, case.index, method, vectors)
-        for case, tagging in zip(cases, unseen_taggings(cases, method, seed), strict=True)
+        for case, tagging in zip(cases, taggings, strict=True)
     ]
     things, predicates, readings = fit_rankers(cases, scenes, method)
     tagger, sources = fit_tagger(cases, method, seed), tuple(domain.name for domain in domains)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 from sklearn.linear_model import LogisticRegression
 
 from zsnlu.method import Method
@@ -26,19 +26,18 @@ class Judged:
     right: list[bool]
 
 
-def _judge(cases: Sequence[Case], slates: Sequence[Sequence[Slate]]) -> list[Judged]:
-    pairs = ((case, slate) for case, found in zip(cases, slates, strict=True) for slate in found)
-    return [Judged(case, slate, right) for case, slate in pairs if (right := case.verdicts(slate)) is not None]
-
-
-def _pair_features(slate: Slate) -> csr_array:
+def _pair_features(slates: Sequence[Slate]) -> csr_array:
     """Each of the sentence's types with each of the predicate's, within one inventory or across two."""
-    assert slate.types is not None
-    qts, qtp = slate.types
-    asked, (rows, held) = np.flatnonzero(qts), np.nonzero(qtp)
-    values = _PAIR_SCALE * np.outer(qtp[rows, held], qts[asked])
-    columns = asked[None, :] * len(qts) + held[:, None]
-    return csr_array((values.ravel(), (rows.repeat(len(asked)), columns.ravel())), (len(qtp), len(qts) ** 2))
+    values, columns, sizes = [], [], []
+    for qts, qtp in filter(None, (slate.types for slate in slates)):
+        asked, (rows, held) = np.flatnonzero(qts), np.nonzero(qtp)
+        values.append(np.outer(qtp[rows, held], qts[asked]).ravel())
+        columns.append((asked * len(qts) + held[:, None]).ravel())
+        sizes.append(np.bincount(rows, minlength=len(qtp)) * len(asked))
+    starts = np.r_[0, np.cumsum(np.concatenate(sizes))]
+    return csr_array(
+        (_PAIR_SCALE * np.concatenate(values), np.concatenate(columns), starts), (len(starts) - 1, len(qts) ** 2)
+    )
 
 
 class _Design:
@@ -58,7 +57,7 @@ class _Design:
             len(judged[0].slate.types[0]) if judged and judged[0].slate.types and Q_PAIR in method.groups else 0
         )
         if self.types:
-            pairs = vstack([_pair_features(item.slate) for item in judged])
+            pairs = _pair_features([item.slate for item in judged])
             self.matrix = hstack([csr_array(self.matrix), pairs], format="csr")
 
     def fit(self, rows: np.ndarray) -> Scorer:
@@ -73,12 +72,19 @@ class _Design:
         return Scorer(weights, float(fitted.intercept_[0] - dense @ self.centre), pairs if self.types else None)
 
 
+def _designs(
+    roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method
+) -> dict[str, _Design]:
+    pairs = ((case, slate) for case, found in zip(cases, slates, strict=True) for slate in found)
+    judged = [Judged(case, slate, right) for case, slate in pairs if (right := case.verdicts(slate)) is not None]
+    return {role: _Design(role, [item for item in judged if item.slate.role == role], method) for role in roles}
+
+
 def fit_ranker(
     roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method
 ) -> tuple[Ranker, list[Ranker]]:
     """The ranker, and for each fold one that has not seen it."""
-    judged = _judge(cases, slates)
-    designs = {role: _Design(role, [item for item in judged if item.slate.role == role], method) for role in roles}
+    designs = _designs(roles, cases, slates, method)
     unseen = [{role: design.fit(design.folds != fold) for role, design in designs.items()} for fold in range(FOLDS)]
     spans: list[list[Scored]] = [[] for _ in range(FOLDS)]
     for case, own in zip(cases, slates, strict=True):
@@ -96,3 +102,12 @@ def fit_ranker(
 
     scorers = {role: design.fit(design.folds >= 0) for role, design in designs.items()}
     return Ranker(scorers, calibration(None)), [Ranker(unseen[fold], calibration(fold)) for fold in range(FOLDS)]
+
+
+def fit_plain_ranker(
+    roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method
+) -> Ranker:
+    """Without calibration, which changes no ranking: enough for a method that never declines."""
+    designs = _designs(roles, cases, slates, method)
+    scorers = {role: design.fit(design.folds >= 0) for role, design in designs.items()}
+    return Ranker(scorers, calibrate([], designs[roles[0]].used, use_rivals=False))
