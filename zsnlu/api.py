@@ -2,9 +2,9 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 from zsnlu.answer.confidence import DEFAULT_THRESHOLD
 from zsnlu.answer.dialogue import Responder
@@ -21,6 +21,7 @@ from zsnlu.vectors.domain import DomainVectors
 
 if TYPE_CHECKING:
     import rdflib
+    from pyoxigraph import Quad
 
 StrPath = str | os.PathLike[str]
 
@@ -58,27 +59,38 @@ def find_kb(given: StrPath) -> Path:
     sample = SAMPLE_KBS / (path.name if path.suffix else f"{path.name}.ttl")
     if path.exists() or os.fspath(given) != path.name or not sample.is_file():
         return path
-    logging.getLogger("zsnlu").warning("zsnlu: there is no %s here, so the bundled sample is used", path)
+    logging.getLogger("zsnlu").warning("there is no %s here, so the bundled sample is used", path)
     return sample
 
 
-def _compile(kb: "StrPath | Sequence[StrPath] | rdflib.Graph", model: Model, name_column: str | None) -> Compiled:
-    if not isinstance(kb, str | os.PathLike | Sequence):
+def _is_graph(kb: object) -> "TypeGuard[rdflib.Graph]":
+    return hasattr(kb, "triples")  # isinstance would have to import rdflib, which is slow
+
+
+def _build(quads: Iterable["Quad"], model: Model) -> Compiled:
+    from zsnlu.kb.progress import ticking
+
+    with ticking("Compiling the KB"):
+        return compile_index(quads, model.language)
+
+
+def _compile(kb: "StrPath | Iterable[StrPath] | rdflib.Graph", model: Model, name_column: str | None) -> Compiled:
+    if _is_graph(kb):
         from zsnlu.kb.read import read_graph
 
-        return compile_index(read_graph(kb), model.language)
-    paths = [find_kb(given) for given in ([kb] if isinstance(kb, str | os.PathLike) else kb)]
+        return _build(read_graph(kb), model)
+    paths = [find_kb(given) for given in ([kb] if isinstance(kb, str | os.PathLike) else cast(Iterable[StrPath], kb))]
 
     def build() -> Compiled:
         from zsnlu.kb.read import read_files  # a cached KB needs no reader
 
-        return compile_index(read_files(paths, name_column), model.language)
+        return _build(read_files(paths, name_column), model)
 
     return cached(paths, [model.digest, name_column], build) if model.digest else build()
 
 
 def load(
-    kb: "StrPath | Sequence[StrPath] | rdflib.Graph",
+    kb: "StrPath | Iterable[StrPath] | rdflib.Graph",
     *more: StrPath,
     model: StrPath | Model | None = None,
     name_column: str | None = None,

@@ -25,10 +25,13 @@ def _predicate(index: Index, number: int) -> dict[str, Any]:
 
 def _advice(summary: dict[str, Any], predicates: list[dict[str, Any]], classes: int) -> list[str]:
     foreign = [predicate["label"] for predicate in predicates if predicate["japanese"].isascii()]
+    strays = summary["stray_aliases"]
     advice = {
         f"{summary['unnamed']} entities have no name. Give each an rdfs:label.": summary["unnamed"],
         f"{len(foreign)} predicates have no Japanese wording, such as {', '.join(foreign[:5])}. "
         "Give each an rdfs:label in Japanese; a second --kb file will do.": foreign,
+        f"Aliases are given to IRIs that no fact mentions, such as {', '.join(strays)}. "
+        "Check their spelling; `zsnlu kb export` shows a table's IRIs.": strays,
         "No entity has an alias. Add skos:altLabel for nicknames and abbreviations.": not summary["aliases"],
         "No entity has a class. An rdf:type with a label lets people ask for a kind of thing.": not classes,
     }

@@ -70,8 +70,18 @@ def _manifest(folder: Path, kind: str) -> dict | None:
         return None
 
 
+def check_writable(out: Path) -> None:
+    """Fail before the long work whose result would have nowhere to go."""
+    above = next(folder for folder in (*out.resolve().parents, out) if folder.exists())
+    if not above.is_dir() or not os.access(above, os.W_OK):
+        raise ZsnluError(f"cannot write {out}, as {above} is not a folder that you may write in. Choose another place.")
+
+
 def check_replaceable(out: Path, kind: str) -> None:
     """Refuse a target that holds anything but an earlier folder of this kind."""
+    check_writable(out)
+    if out.resolve() == Path.cwd():
+        raise ZsnluError(f"{out} is the current folder, which cannot be replaced. Name a folder inside it.")
     if not out.exists() or (out.is_dir() and not any(out.iterdir())):
         return
     manifest = _manifest(out, kind)

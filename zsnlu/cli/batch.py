@@ -1,6 +1,7 @@
 """One text or a stream of them, printed for people or as JSON Lines."""
 
 import json
+import logging
 import re
 import sys
 from argparse import ArgumentParser, Namespace
@@ -38,6 +39,17 @@ def warn(message: object) -> None:
     print(printable(f"zsnlu: {message}"), file=sys.stderr)
 
 
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
+def log_to_stderr() -> None:
+    log = logging.getLogger("zsnlu")
+    log.setLevel(logging.INFO)
+    log.handlers = [_ToStderr()]
+
+
 def add_batch_options(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="what to analyse")
@@ -50,24 +62,24 @@ def require_text(args: Namespace) -> None:
         raise UsageError("nothing to analyse. Give a text, or a file with --input.")
 
 
-def _lines(source: str) -> Iterator[str]:
+def _lines(source: str) -> Iterator[tuple[int, str]]:
     lines = sys.stdin if source == "-" else re.split(r"\r\n?|\n", read_text(Path(source)))
     texts = (line.removeprefix("\ufeff").rstrip("\r\n") for line in lines)
-    return (text for text in texts if text.strip())
+    return ((number, text) for number, text in enumerate(texts, 1) if text.strip())
 
 
 def run_batch(args: Namespace, process: Callable[[str], R], render: Callable[[R], str]) -> int:
     """Print each text's result and return the exit status. A refused line does not stop the rest."""
     require_text(args)
     status = 0
-    for text in [args.text] if args.input is None else _lines(args.input):
+    for number, text in [(1, args.text)] if args.input is None else _lines(args.input):
         try:
             result = process(text)
         except ZsnluError as error:
             if args.input is None:
                 raise
             status = 1
-            warn(error)
+            warn(f"line {number}: {error}")
             if args.json:
                 show_json({"text": text, "error": str(error)})
             continue

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from zsnlu.cli import evaluate, joint, kb, questions, serve, train
-from zsnlu.cli.batch import warn
+from zsnlu.cli.batch import log_to_stderr, warn
 from zsnlu.errors import UsageError, ZsnluError
 from zsnlu.version import __version__
 
@@ -26,6 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    log_to_stderr()
     try:
         return args.run(args)
     except ZsnluError as error:
@@ -37,6 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         warn(f"{error}. Check the path, its permissions and the free space.")
+        return 1
+    except MemoryError:
+        warn("there is not enough memory for this input. Allow more, or give a smaller file.")
         return 1
     except KeyboardInterrupt:
         return 130

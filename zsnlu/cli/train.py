@@ -1,6 +1,6 @@
 """`zsnlu train` and `zsnlu vectors`."""
 
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 
 from zsnlu.api import find_kb
@@ -10,6 +10,12 @@ from zsnlu.errors import UsageError
 from zsnlu.method import PRESETS
 from zsnlu.model import KIND
 from zsnlu.storage import check_replaceable, read_text
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 1 << 32:
+        raise ArgumentTypeError(f"give a whole number from 0 to {(1 << 32) - 1}")
+    return int(text)
 
 
 def register(commands: Commands) -> None:
@@ -27,14 +33,15 @@ def register(commands: Commands) -> None:
     vectors.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new file, in word2vec text format")
     for parser in (train, vectors):
         add_name_column(parser)
-        parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result")
+        parser.add_argument("--seed", type=_seed, default=0, help="the same seed gives the same result")
 
 
 def _train(args: Namespace) -> int:
     from zsnlu.training.domains import find_sources
     from zsnlu.training.fit import train
 
-    sources = [source for given in dict.fromkeys(args.src) for source in find_sources(given)]
+    found = (source for given in args.src for source in find_sources(given))
+    sources = list({source.corpus_files[0].resolve(): source for source in found}.values())  # `all` may repeat one
     out = args.out or Path("models") / "+".join(Path(given).resolve().name for given in args.src)
     check_replaceable(out, KIND)
     warn(f"training on {', '.join(source.name for source in sources)}")

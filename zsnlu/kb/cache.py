@@ -84,7 +84,7 @@ def _prune(folder: Path) -> None:
 
 def cached(paths: Sequence[Path], settings: object, build: Callable[[], Compiled]) -> Compiled:
     """What `build` makes of these files. Trouble with the cache costs time, never the result."""
-    if not all(path.is_file() for path in paths):
+    if not all(path.is_file() and os.access(path, os.R_OK) for path in paths):
         return build()  # which says what is wrong
     key = _key(paths, settings)
     path = cache_folder() / f"{key}.index"

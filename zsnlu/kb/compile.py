@@ -14,7 +14,8 @@ from zsnlu.kb.arrays import Arrays, Ragged, pack_groups, pack_lists, pack_string
 from zsnlu.kb.flatten import Route, flatten
 from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.kb.names import Kind, index_names
-from zsnlu.kb.naming import find_names, standalone
+from zsnlu.kb.naming import find_names, name_nodes, standalone
+from zsnlu.kb.progress import counted
 from zsnlu.kb.read import read_files
 from zsnlu.kb.triples import Triples, collect, distinct_rows
 from zsnlu.kb.vocabulary import BLANK, IRI
@@ -22,14 +23,15 @@ from zsnlu.kb.vocabulary import BLANK, IRI
 _SCHEMA_TYPES = [v.RDF + "Property", v.OWL + "Ontology"] + [
     f"{v.OWL}{kind}Property" for kind in ("Object", "Datatype", "Annotation")
 ]
-_NOT_ASKED = {v.TYPE, v.SUBCLASS, v.QUESTION_TYPE, v.RDFS + "domain", v.RDFS + "range", v.RDFS + "subPropertyOf"}
+_NOT_ASKED = {v.TYPE, v.SUBCLASS, v.QUESTION_TYPE, v.RDFS + "domain", v.RDFS + "range", v.SUBPROPERTY}
 
 
 class _Compiler:
     def __init__(self, triples: Triples) -> None:
         self.triples, self.size = triples, len(triples.texts)
-        things = standalone(triples)
-        self.flat = flatten(triples, things)
+        mere_names = name_nodes(triples)
+        things = standalone(triples) & ~mere_names
+        self.flat = flatten(triples, things, triples.has_form(BLANK) | mere_names)
         self.naming = find_names(triples, self.flat)
         self.literal = ~triples.has_form(IRI, BLANK)
 
@@ -116,8 +118,9 @@ class _Compiler:
         blank = (np.array([text.strip() in v.BLANKS for text in triples.texts]) & self.literal)[rows[:, 2]]
         with_blanks, rows = set(rows[blank, 1].tolist()), rows[~blank]
         slot = rows[:, 0].astype(np.int64) * len(routes) + rows[:, 1]
-        foreign = triples.has_form(*(form for form in triples.forms if form[0] == "@" and form != "@ja"))[rows[:, 2]]
-        translated = foreign & np.isin(slot, slot[triples.has_form("@ja")[rows[:, 2]]])
+        tagged = triples.has_form(*(form for form in triples.forms if form[0] == "@"))[rows[:, 2]]
+        japanese = triples.has_form(*v.JAPANESE)[rows[:, 2]]
+        translated = tagged & ~japanese & np.isin(slot, slot[japanese])
         multilingual, rows = set(rows[translated, 1].tolist()), rows[~translated]
 
         used, rows[:, 1] = np.unique(rows[:, 1], return_inverse=True)
@@ -145,6 +148,8 @@ class _Compiler:
         entities = np.unique(facts[:, 0]).tolist()
         sources = Counter(self.naming.source[entity] for entity in entities if entity in self.naming.source)
         unnamed = [entity for entity in entities if entity not in self.naming.source]
+        mentioned = set(np.unique(facts[:, ::2]).tolist()) if self.naming.aliases else set()
+        strays = [thing for thing in self.naming.aliases if thing not in self.naming.names and not self.schema[thing]]
         return {
             "triples": len(self.triples.rows),
             "facts": len(facts),
@@ -153,6 +158,7 @@ class _Compiler:
             "name_sources": {" ".join(self.flat.routes[route].steps): count for route, count in sources.most_common()},
             "unnamed": len(unnamed),
             "unnamed_examples": [self.triples.texts[entity] for entity in unnamed[:5]],
+            "stray_aliases": [self.triples.texts[thing] for thing in strays if thing not in mentioned][:5],
         }
 
 
@@ -181,7 +187,7 @@ def compile_triples(triples: Triples) -> tuple[Arrays, dict[str, Any]]:
         **pack_groups("by_value", facts[:, 2], numbers, size),
         **pack_groups("types", typed[:, 0], typed[:, 1], size),
         **pack_groups("members", typed[:, 1], typed[:, 0], size),
-        **index_names(compiler.names(facts, only_aliases)),
+        **index_names(counted(compiler.names(facts, only_aliases), "Indexing names")),
     }
     notes = {
         "forms": triples.forms,

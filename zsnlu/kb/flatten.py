@@ -9,14 +9,16 @@ import numpy as np
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb import vocabulary as v
+from zsnlu.kb.progress import counted
 from zsnlu.kb.triples import Triples
-from zsnlu.kb.vocabulary import BLANK, IRI
+from zsnlu.kb.vocabulary import IRI
 
 MAX_DEPTH = 8
 MAX_GROWTH = 20  # facts for each triple; only blank nodes shared on a grand scale come near it
 MAX_ROLES, LONGEST_ROLE = 300, 12
+_WORDED = (v.XSD + "string", *v.JAPANESE)
 
-Trail = tuple[int, ...]  # predicate, node, predicate, node, ... from a subject to a value
+Trail = tuple[int, ...]  # subject, predicate, object, and so on for each triple from a subject to a value
 
 
 class Route(NamedTuple):
@@ -34,39 +36,41 @@ class Flattened:
 
 
 class _Walker:
-    def __init__(self, triples: Triples) -> None:
+    def __init__(self, triples: Triples, inner: np.ndarray) -> None:
         self.triples = triples
-        self.blank: list[bool] = triples.has_form(BLANK).tolist()
+        self.inner: list[bool] = inner.tolist()
         self.held: dict[int, list[tuple[int, int]]] = {}
-        for node, predicate, value in triples.rows[triples.has_form(BLANK)[triples.rows[:, 0]]].tolist():
+        for node, predicate, value in triples.rows[inner[triples.rows[:, 0]]].tolist():
             self.held.setdefault(node, []).append((predicate, value))
         self.subjects = set(np.unique(triples.rows[:, 0]).tolist())
         self.budget = MAX_GROWTH * len(triples.rows) + 100_000
 
-    def walk(self, predicate: int, node: int) -> Iterator[tuple[tuple[str, ...], Trail]]:
+    def walk(self, subject: int, predicate: int, node: int) -> Iterator[tuple[tuple[str, ...], Trail]]:
         """Each value under a blank node. A node is entered once, so cycles end."""
         texts = self.triples.texts
-        queue: deque[tuple[tuple[str, ...], Trail]] = deque([((texts[predicate],), (predicate, node))])
+        queue: deque[tuple[tuple[str, ...], Trail]] = deque([((texts[predicate],), (subject, predicate, node))])
         seen = {node}
         while queue:
             steps, trail = queue.popleft()
             for step, value in self.held.get(trail[-1], ()):
-                self._spend(len(trail) // 16 + 1)
+                self._spend()
                 iri = v.MEMBER if texts[step].startswith(v.RDF + "_") else texts[step]
                 further = steps if iri == v.REST else (*steps, iri)
-                if not self.blank[value]:
+                # Of a list's links each item keeps the last, or long lists would take quadratic room.
+                longer = (*(trail[:-3] if iri == v.REST and step == trail[-2] else trail), trail[-1], step, value)
+                if not self.inner[value]:
                     if iri not in (v.TYPE, v.REST):
-                        yield further, (*trail, step, value)
+                        yield further, longer
                 elif value not in seen and len(further) < MAX_DEPTH:
                     seen.add(value)
-                    queue.append((further, (*trail, step, value)))
+                    queue.append((further, longer))
 
-    def _spend(self, work: int) -> None:
-        self.budget -= work
+    def _spend(self) -> None:
+        self.budget -= 1
         if self.budget < 0:
             raise ZsnluError(
                 f"the KB's blank nodes unfold into over {MAX_GROWTH} facts a triple. "
-                "Give IRIs to the nodes that many things share, and split very long lists."
+                "Give IRIs to the nodes that many things share."
             )
 
     def roles(self, trail: Trail) -> Iterator[tuple[str, int]]:
@@ -74,22 +78,22 @@ class _Walker:
         triples, (holder, own_step, value) = self.triples, trail[-3:]
         is_target = value in self.subjects or triples.form(value) == IRI
         for step, text in self.held[holder][:32]:
-            worded = triples.form(text) in (v.XSD + "string", "@ja") and len(triples.texts[text]) <= LONGEST_ROLE
+            worded = triples.form(text) in _WORDED and len(triples.texts[text]) <= LONGEST_ROLE
             if step != own_step and worded:
                 words = v.local_words(triples.texts[step])
                 if words in v.ROLES or (is_target and words not in v.CARRIERS):
                     yield triples.texts[step], text
 
 
-def flatten(triples: Triples, entities: np.ndarray) -> Flattened:
-    """The facts of each term that `entities` marks."""
+def flatten(triples: Triples, entities: np.ndarray, inner: np.ndarray) -> Flattened:
+    """The facts of each term that `entities` marks, reached through the nodes that `inner` marks."""
     rows = triples.rows[entities[triples.rows[:, 0]]]
-    nested = triples.has_form(BLANK)[rows[:, 2]]
+    nested = inner[rows[:, 2]]
     found: list[tuple[int, Route, Trail]] = []
     if nested.any():
-        walker = _Walker(triples)
-        for subject, predicate, node in rows[nested].tolist():
-            for steps, trail in walker.walk(predicate, node):
+        walker = _Walker(triples, inner)
+        for subject, predicate, node in counted(rows[nested].tolist(), "Unfolding blank nodes"):
+            for steps, trail in walker.walk(subject, predicate, node):
                 found.append((subject, Route(steps), trail))
                 found += [(subject, Route(steps, role), trail) for role in walker.roles(trail)]
     uses = Counter(route for _, route, _ in found if route.role)

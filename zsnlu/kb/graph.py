@@ -139,7 +139,6 @@ class Graph:
         subject, predicate, value, trail = self.facts[fact].tolist()
         if trail < 0:
             return [(subject, self.predicates[predicate].steps[0], value)]
-        chain = [subject, *self._trails[trail].tolist()]
-        triples = [(chain[at], self.text(chain[at + 1]), chain[at + 2]) for at in range(0, len(chain) - 1, 2)]
+        triples = [(node, self.text(step), end) for node, step, end in self._trails[trail].reshape(-1, 3).tolist()]
         role = self.predicates[predicate].role
-        return [*triples, (chain[-3], *role)] if role else triples
+        return [*triples, (triples[-1][0], *role)] if role else triples

@@ -12,7 +12,7 @@ from zsnlu.kb.vocabulary import BLANK, IRI
 
 LONGEST_NAME = 300
 _WEAK = len(v.NAMES)
-_ALIAS = _WEAK + 2
+_GUESS, _ALIAS = _WEAK + 1, _WEAK + 2
 
 
 @dataclass
@@ -24,7 +24,17 @@ class Naming:
     alias_routes: set[int] = field(default_factory=set)
 
 
-def _rank(route: Route) -> int | None:
+def _declared_names(triples: Triples) -> set[str]:
+    """Predicates that only the KB's schema shows to be names: by their label, or as a kind of name."""
+    texts, used = triples.texts, np.unique(triples.rows[:, 1])
+    labels, kinds = (
+        pairs[np.isin(pairs[:, 0], used)].tolist() for pairs in map(triples.pairs, (v.LABEL, v.SUBPROPERTY))
+    )
+    by_label = {texts[predicate] for predicate, label in labels if texts[label].strip().lower() in v.NAMES}
+    return by_label | {texts[predicate] for predicate, kind in kinds if v.local_words(texts[kind]) in v.NAMES}
+
+
+def _rank(route: Route, declared: set[str]) -> int | None:
     """How good a name a route leads to; lower is better."""
     first, *rest = (v.local_words(step) for step in route.steps)
     if route.role:
@@ -35,24 +45,28 @@ def _rank(route: Route) -> int | None:
         return None
     if first in v.NAMES:
         return v.NAMES.index(first)
+    if route.steps[0] in declared:
+        return _WEAK
     return _WEAK + first.endswith((" name", "名", "名称")) if v.WEAK_NAMES.fullmatch(first) else None
 
 
 def _language_rank(form: str) -> int:
-    return 0 if form in ("@ja", "@ja-jp") else 2 if form.startswith("@") else 1
+    return 0 if form in v.JAPANESE else 2 if form.startswith("@") else 1
 
 
 def find_names(triples: Triples, flat: Flattened) -> Naming:
     naming = Naming()
     literal = ~triples.has_form(IRI, BLANK)
     language = np.array([_language_rank(form) for form in triples.forms])[triples.form_of]
-    ranked = []
+    ranked, declared = [], _declared_names(triples)
     for number, route in enumerate(flat.routes):
-        if (rank := _rank(route)) is not None:
+        if (rank := _rank(route, declared)) is not None:
             rows = flat.rows[flat.rows[:, 1] == number]
             rows = rows[literal[rows[:, 2]]]
             # Among guesses such as 施設名 and 都道府県名, the one that tells things apart is the name.
-            ranked.append((rank, -len(np.unique(rows[:, 2])), number, rows))
+            distinct = len(np.unique(rows[:, 2]))
+            if rank != _GUESS or 2 * distinct >= len(rows):
+                ranked.append((rank, -distinct, number, rows))
     for rank, _, number, rows in sorted(ranked, key=lambda item: item[:3]):
         rows = rows[np.lexsort((rows[:, 2], language[rows[:, 2]]))]
         for thing, _, text, _ in rows.tolist():
@@ -74,6 +88,18 @@ def find_names(triples: Triples, flat: Flattened) -> Naming:
     named_by = Counter(naming.source.values())
     naming.routes |= {number for _, _, number, rows in ranked if 2 * named_by[number] > len(rows)}
     return naming
+
+
+def name_nodes(triples: Triples) -> np.ndarray:
+    """IRIs that are names, not things, as SKOS-XL and IMI allow: only name predicates lead to them."""
+    rows, size = triples.rows, len(triples.texts)
+    words = {predicate: v.local_words(triples.texts[predicate]) for predicate in np.unique(rows[:, 1]).tolist()}
+    naming = np.isin(rows[:, 1], [p for p, text in words.items() if text in v.NAMES or v.ALIASES.fullmatch(text)])
+    spelling = np.isin(rows[:, 1], [p for p, text in words.items() if text in v.CARRIERS and text not in v.NAMES])
+    nodes = np.zeros(size, bool)
+    nodes[np.intersect1d(rows[naming, 2], rows[spelling, 0])] = True
+    nodes[rows[~naming, 2]] = False
+    return nodes & triples.has_form(IRI)
 
 
 def standalone(triples: Triples) -> np.ndarray:

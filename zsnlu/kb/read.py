@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyoxigraph import Quad, RdfFormat, serialize
-from tqdm import tqdm
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb import rdf
+from zsnlu.kb.progress import counter
 from zsnlu.kb.rdf_graph import ntriples
 from zsnlu.kb.table import COLUMN, ROW, TableReader
 from zsnlu.kb.table_csv import read_csv
@@ -106,7 +106,7 @@ def _batches(quads: Iterator[Quad], name: str, if_empty: str) -> Iterator[list[Q
     """Batches keep the progress bar and the layers of generators off the path of each quad."""
     if not (batch := list(islice(quads, 1))):
         raise ZsnluError(if_empty)
-    with tqdm(desc=f"Reading {name}", unit=" triples", unit_scale=True, disable=None, delay=1, leave=False) as progress:
+    with counter(f"Reading {name}", " triples") as progress:
         while batch:
             yield batch
             progress.update(len(batch))

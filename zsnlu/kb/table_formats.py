@@ -100,7 +100,7 @@ def show_moment(value: date | time | timedelta, number_format: str) -> str:
     hour = (moment.hour - 1) % 12 + 1 if "am/pm" in codes else moment.hour
     clock = {"h": hour, "m": moment.minute, "s": moment.second}
     elapsed = {"h": seconds // 3600, "m": seconds // 60, "s": seconds}
-    units = "".join(unit[1] if (unit := re.fullmatch(r"\[?([ymdhs])\1*\]?", code)) else " " for code in codes)
+    units = "".join(found[1] if (found := re.fullmatch(r"\[?([ymdhs])\1*\]?", code)) else " " for code in codes)
     parts = []
     for index, (token, code, unit) in enumerate(zip(tokens, codes, units, strict=True)):
         minutes = units[:index].rstrip().endswith("h") or units[index + 1 :].lstrip().startswith("s")

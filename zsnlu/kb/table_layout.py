@@ -132,7 +132,8 @@ def _data_rows(source: str, header: list[Row], rows: list[Row]) -> list[Row]:
             break
         end = index if rows[index].after_gap else end
     repeats = {tuple(row.cells) for row in header}
-    kept, left_out = [], []
+    kept: list[Row] = []
+    left_out: list[Row] = []
     for index, row in enumerate(rows):
         if tuple(row.cells) in repeats:
             continue

@@ -10,6 +10,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from zsnlu.kb.vocabulary import BLANK, IRI
 
+_SURROUNDINGS = 8  # steps from a blank node within which it is told from others
+
 
 @dataclass(frozen=True)
 class Triples:
@@ -38,6 +40,27 @@ def distinct_rows(rows: np.ndarray) -> np.ndarray:
     order = np.lexsort(rows.T[2::-1])
     ordered = rows[order, :3]
     return order[np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)][: len(order)]]
+
+
+def _mixed(numbers: np.ndarray) -> np.ndarray:
+    numbers = (numbers ^ numbers >> 31) * 0x9E3779B97F4A7C15
+    return (numbers ^ numbers >> 29) * 0xBF58476D1CE4E5B9
+
+
+def _order_blank_nodes(rows: np.ndarray, blank: np.ndarray) -> np.ndarray:
+    """Renumber blank nodes by a hash of their surroundings, as their labels and order differ by syntax."""
+    subjects, predicates, values = rows[blank[rows[:, 0]] | blank[rows[:, 2]]].T
+    steps = _mixed(predicates.astype(np.uint64) + 1)
+    hashes = np.where(blank, 0, np.arange(len(blank)) + 1).astype(np.uint64)
+    for _ in range(_SURROUNDINGS):
+        sums = np.zeros_like(hashes)
+        np.add.at(sums, subjects, _mixed(steps + hashes[values]))
+        np.add.at(sums, values, _mixed(~steps + hashes[subjects]))
+        hashes[blank] = sums[blank]
+    nodes, renumbered = np.flatnonzero(blank), np.arange(len(blank), dtype=np.int32)
+    renumbered[nodes[np.argsort(hashes[nodes], kind="stable")]] = nodes
+    rows = renumbered[rows]
+    return rows[distinct_rows(rows)]
 
 
 def collect(quads: Iterable[Quad]) -> Triples:
@@ -70,4 +93,5 @@ def collect(quads: Iterable[Quad]) -> Triples:
         form_of[new] = index
         texts += [f"_:b{number}" for number in range(len(ordered))] if form == BLANK else ordered
     rows = renumbered[np.frombuffer(flat, np.int32)].reshape(-1, 3)
-    return Triples(texts, forms, form_of, rows[distinct_rows(rows)])
+    rows, blank = rows[distinct_rows(rows)], form_of == forms.index(BLANK)
+    return Triples(texts, forms, form_of, _order_blank_nodes(rows, blank) if blank.any() else rows)

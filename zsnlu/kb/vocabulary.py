@@ -14,9 +14,11 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 TYPE, FIRST, REST, NIL = RDF + "type", RDF + "first", RDF + "rest", RDF + "nil"
 MEMBER, SUBCLASS, LABEL, ALT_LABEL = RDFS + "member", RDFS + "subClassOf", RDFS + "label", SKOS + "altLabel"
+SUBPROPERTY = RDFS + "subPropertyOf"
 QUESTION_TYPE = "urn:zsnlu:questionType"
 # A term's form is one of these two, "@" and a language, or a datatype's IRI.
 IRI, BLANK = "<", "_"
+JAPANESE = ("@ja", "@ja-jp")
 
 _WORDS = tomllib.loads((RESOURCES / "language" / "vocabulary.toml").read_text(encoding="utf-8"))
 NAMES: list[str] = _WORDS["names"]

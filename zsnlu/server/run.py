@@ -2,7 +2,6 @@
 
 import gc
 import json
-import logging
 import os
 import socket
 import threading
@@ -14,7 +13,7 @@ from fastapi import FastAPI
 from threadpoolctl import threadpool_limits
 
 from zsnlu.api import find_kb
-from zsnlu.cli.batch import warn
+from zsnlu.cli.batch import log_to_stderr, warn
 from zsnlu.errors import ZsnluError
 from zsnlu.server.app import create_app
 from zsnlu.server.guards import is_loopback, url_host
@@ -27,20 +26,13 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-class _ToStderr(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
-
-
 def _prepare(settings: Settings) -> FastAPI:
-    log = logging.getLogger("zsnlu.server")
-    log.setLevel(logging.INFO)
-    log.handlers, log.propagate = [_ToStderr()], False
     threadpool_limits(1)  # a question's matrices are too small to share out
     return create_app(settings)
 
 
 def worker_app() -> FastAPI:
+    log_to_stderr()  # a worker does not pass through main
     return _prepare(Settings(**json.loads(os.environ[_SETTINGS_VARIABLE])))
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from zlib import crc32
 
+import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 
-from zsnlu.errors import ZsnluError
-from zsnlu.storage import write_atomically
+from zsnlu.errors import UsageError, ZsnluError
+from zsnlu.storage import check_writable, write_atomically
 from zsnlu.text.normal import normalize
 from zsnlu.text.tokens import words_of
 from zsnlu.vectors.table import WordTable
@@ -32,11 +33,18 @@ def read_word2vec(path: Path) -> WordTable:
     if not rows:
         raise ZsnluError(f"{path} holds no vectors. Give another file.")
     vectors = found.vectors[list(rows.values())]
+    if not vectors.size or not np.isfinite(vectors).all():
+        raise ZsnluError(f"{path} holds vectors that are empty or not numbers. Export them again.")
     return WordTable.from_vectors(list(rows), vectors - vectors.mean(axis=0))
 
 
 def check_is_replaceable(out: Path) -> None:
     """Only earlier vectors are written over."""
+    if ".bin" in out.suffixes or out.suffix in (".gz", ".bz2", ".xz"):
+        raise UsageError(f"the vectors are written as plain text, but {out.name} names another format. End it in .txt.")
+    check_writable(out)
+    if out.is_dir():
+        raise ZsnluError(f"{out} is a folder. Give a file name, such as {out / 'vectors.txt'}.")
     if out.exists():
         with out.open("rb") as file:
             if not re.fullmatch(rb"\d+ \d+\n", file.readline(40)):
