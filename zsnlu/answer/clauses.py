@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from zsnlu.answer.cues import Cues, Place
+from zsnlu.answer.cues import Cues, Place, is_converse
 from zsnlu.answer.query import Declined, Step
 from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Choice, Link
 from zsnlu.ranker.scene import overlaps
 from zsnlu.text.cues import pattern
+from zsnlu.text.question import Range
 
-_SYNONYM = 0.5  # the similarity from which two predicates' labels may stand for one relation
+SYNONYM = 0.5  # the similarity from which two predicates' labels may stand for one relation
+_SHORT_SPAN = 2  # in tokens
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Clauses:
         self.free = list(reading.links)  # links that no part of the query has taken yet
         self.explained: list[Place] = []
         self.unanswered: list[str] = []  # what was also asked, but the KB has no predicate for
+        self.asking_sentence = self.cues.sentence(self.place(reading.links[-1])[0] if reading.links else 0)
 
     def links(self, role: str) -> list[Link]:
         return [link for link in self.free if link.role == role]
@@ -46,26 +49,20 @@ class Clauses:
     def place(self, link: Link) -> Place:
         return self.cues.place(link.span)
 
-    def asks(self, link: Link) -> bool:
-        """Whether a span holds an interrogative."""
-        return self.cues.find("asking", *self.place(link)) is not None
-
-    def joined(self, first: Link, second: Link) -> bool:
-        """Whether two spans stand side by side (AとB) rather than one describing the other (AのB)."""
-        between, last_word = self.cues.between(first.span, second.span), self.question.words[first.span[1] - 1]
-        runs_on = pattern("pause").fullmatch(between or last_word.surface) and (self.asks(first) or not between)
-        return bool(pattern("joining").search(between) or runs_on or (self.asks(first) and self.asks(second)))
+    def is_generic(self, span: Range) -> bool:
+        return pattern("generic").fullmatch(self.question.piece(*span)) is not None
 
     def drop(self, link: Link, flag: str = "") -> None:
         self.free = [other for other in self.free if other is not link]
         self.explained.append(self.place(link))
-        self.doubts.flags.update([flag] if flag else [])
+        if flag:
+            self.doubts.flags[flag] += 1
 
     def explain(self, place: Place) -> None:
         """These characters are a cue, whatever the ranker took them for."""
         self.explained.append(place)
         for link in self.free:
-            if overlaps(self.place(link), place) and (link.entry is None or link.span[1] - link.span[0] < 3):
+            if overlaps(self.place(link), place) and (link.entry is None or link.span[1] - link.span[0] <= _SHORT_SPAN):
                 self.drop(link)
 
     def take(self, link: Link) -> None:
@@ -81,7 +78,7 @@ class Clauses:
             return
         self.doubts.guesses.append(float((self.fits if link is None else self.span_fits(link))[predicate]))
         if link is not None:
-            unrelated = link.entry is not None and self.likeness(link.entry, predicate) < _SYNONYM
+            unrelated = link.entry is not None and self.likeness(link.entry, predicate) < SYNONYM
             self.drop(link, "overruled" if unrelated else "")
 
     @property
@@ -118,7 +115,7 @@ class Clauses:
             if not self.graph.types.size(thing) and own.isdisjoint(found):
                 likeness = {p: self.likeness(predicate, p) for p in sorted(own) if among is None or p in among}
                 closest = max(likeness, key=likeness.__getitem__, default=None)
-                if closest is not None and likeness[closest] >= (_SYNONYM if among is None else _SYNONYM / 2):
+                if closest is not None and likeness[closest] >= (SYNONYM if among is None else SYNONYM / 2):
                     found.append(closest)
                     self.doubts.guesses.append(likeness[closest])
         return tuple(dict.fromkeys(found))
@@ -128,6 +125,8 @@ class Clauses:
         if link.entry is None:
             raise Declined("no_predicate", words=self.said(link))
         self.take(link)
+        if is_converse(self.reading, link, link.entry):
+            return Step((link.entry,), inverse=True)
         if link.entry not in self.expected(things) and self.points_at(link.entry, things):
             self.doubts.flags["backwards"] += 1
             return Step((link.entry,), inverse=True)
@@ -141,14 +140,28 @@ class Clauses:
                 found.setdefault(Step((predicate,), inverse), []).append(other)
         return found
 
-    def loose_nouns(self) -> list[tuple[int, int]]:
-        """Runs of nouns that no span and no cue accounts for, as token ranges."""
-        tokens, runs = self.question.tokens, list[tuple[int, int]]()
-        taken = self.explained + [self.place(link) for link in self.free]
-        for number, token in enumerate(tokens):
-            if token.word.noun and not any(overlaps((token.start, token.end), place) for place in taken):
-                if runs and runs[-1][1] == number and not self.question.spaced(number):
-                    runs[-1] = (runs[-1][0], number + 1)
-                elif token.pos != "接尾辞":
-                    runs.append((number, number + 1))
+    def noun_runs(self, numbers: Iterable[int]) -> list[Range]:
+        """These tokens' nouns, joined into compounds. A suffix only continues one, unless it stands alone."""
+        runs: list[Range] = []
+        for number in numbers:
+            word, spaced = self.question.words[number], self.question.spaced(number)
+            if word.noun and runs and runs[-1][1] == number and not spaced:
+                runs[-1] = (runs[-1][0], number + 1)
+            elif word.noun and (word.pos != "接尾辞" or spaced):
+                runs.append((number, number + 1))
         return runs
+
+    def loose_nouns(self) -> list[Range]:
+        """The compounds that no span and no cue accounts for."""
+        taken = self.explained + [self.place(link) for link in self.free]
+        return self.noun_runs(
+            number
+            for number, token in enumerate(self.question.tokens)
+            if token.word.noun and not any(overlaps((token.start, token.end), place) for place in taken)
+        )
+
+    def unread_nouns(self) -> list[Range]:
+        """The loose nouns that add something to the asking sentence."""
+        asking = [span for span in self.loose_nouns() if overlaps(self.cues.place(span), self.asking_sentence)]
+        here = [span for span in asking if span[0] and pattern("here").fullmatch(self.question.words[span[0] - 1].surface)]
+        return [span for span in asking if span not in here and not self.is_generic(span)]

@@ -8,13 +8,16 @@ from zsnlu.answer.cues import Place, gap
 from zsnlu.answer.query import Affirms, Bound, Condition, Declined, OneOf, Path, Step
 from zsnlu.answer.scales import direction
 from zsnlu.ranker.link import Link
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.profile import sample_values
+from zsnlu.ranker.scene import contains, overlaps
 from zsnlu.text.amounts import Amount, find_amounts, parse_value
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 
 _NEAR, _ADJACENT = 8, 3  # characters between a value and the words for its predicate
-_LIKE_VALUES = 0.4
+_LIKE_VALUES = 0.4  # the similarity from which two predicates hold values of one sort
+_POSSIBLE = 0.04  # the least probability at which a span may name a condition's predicate
+_AS_FITTING = 0.15  # an implied predicate this close to the best one is tried too
 
 
 class ConditionReader:
@@ -31,6 +34,8 @@ class ConditionReader:
         limit = min([*following, self.cues.sentence(end)[1]])
         pause = self.cues.find("between_conditions", end + 1, limit)
         match = self.cues.find("negation", start)
+        if match is None and not self.things:
+            match = self.cues.find("excluding", start)
         if match is None or match.start() >= (pause.start() if pause else limit):
             return False
         self.clauses.explained.append(match.span())
@@ -40,7 +45,7 @@ class ConditionReader:
         """The predicate spans near a value in its sentence, nearest first, and of two as near the one before."""
         sentence, where = self.cues.sentence(place[0]), self.clauses.place
         links = [link for link in self.clauses.links("pred") if overlaps(where(link), sentence)]
-        return sorted(links, key=lambda link: gap(where(link), place) + 0.5 * (where(link)[0] > place[0]))
+        return sorted(links, key=lambda link: (gap(where(link), place), where(link)[0] > place[0]))
 
     def _reach(self, predicates: tuple[int, ...]) -> Path:
         """The path from the things to these predicates: through a neighbour, if only that has them."""
@@ -57,15 +62,10 @@ class ConditionReader:
     def _amount_predicate(self, amount: Amount, place: Place, bounded: bool) -> int | None:
         clauses, measures = self.clauses, self.meanings.measures
         for link in self._beside(place):
-            found = clauses.best_among(
-                link, {choice.entry for choice in link.choices if measures(choice.entry, amount)}
-            )
-            distance = gap(clauses.place(link), place)
-            if (
-                found
-                and distance <= (_NEAR if bounded or self.things else 2)
-                and (found.probability > 0.03 or not distance)
-            ):
+            scales = {choice.entry for choice in link.choices if measures(choice.entry, amount)}
+            found, distance = clauses.best_among(link, scales), gap(clauses.place(link), place)
+            near = distance <= _NEAR if bounded or self.things else distance < _ADJACENT
+            if found and near and (found.probability > _POSSIBLE or not distance):
                 clauses.settle(link, found.entry)
                 return found.entry
         values = [link.entry for link in clauses.links("obj") if overlaps(clauses.place(link), place)]
@@ -88,28 +88,25 @@ class ConditionReader:
         sign = direction(self.clauses, word, predicate)
         return ((sign,), word.place[1]) if word and sign else None
 
+    def _names(self) -> list[Place]:
+        """Where a number is part of a name."""
+
+        def is_name(link: Link) -> bool:
+            is_value = link.role == "obj" and link.entry is not None
+            return link.role == "subj" or (is_value and not parse_value(self.graph.label(link.entry or 0)))
+
+        return [self.clauses.place(link) for link in self.clauses.reading.links if is_name(link)]
+
     def amounts(self, within: Place) -> list[Condition]:
         """An amount without 以下 or the like is a condition only if a predicate can be found for it."""
         clauses, conditions = self.clauses, []
-        names = [
-            clauses.place(link)
-            for link in clauses.reading.links
-            if link.role == "subj"
-            or (link.role == "obj" and link.entry is not None and not parse_value(self.graph.label(link.entry)))
-        ]
+        names = self._names()
         for start, end, amount in find_amounts(clauses.question.normal):
             place = start, end
             bounded = bool(self.cues.bound(end) or pattern("than").match(self.cues.text, end))
-            taken = (
-                names
-                + clauses.explained
-                + [
-                    m
-                    for m in map(self.cues.place, clauses.reading.scene.predicate_mentions)
-                    if m[0] <= start and end <= m[1]
-                ]
-            )
-            if not overlaps(place, within) or any(overlaps(place, other) for other in taken):
+            taken = any(overlaps(place, other) for other in names + clauses.explained)
+            in_label = any(contains(self.cues.place(span), place) for span in clauses.reading.scene.predicate_mentions)
+            if taken or in_label or not overlaps(place, within):
                 continue
             predicate = self._amount_predicate(amount, place, bounded)
             accepted = None if predicate is None else self._orders(predicate, end)
@@ -146,22 +143,28 @@ class ConditionReader:
             holding |= {predicate for _, predicate, value, _ in rows if self.meanings.passes(value, predicate, test)}
         return holding
 
+    def _may_hold(self, predicate: int, value: int | None) -> bool:
+        """Whether a value is an entity like those that a predicate leads to."""
+        if value is None or self.graph.is_literal(value):
+            return False
+        held = [thing for sample in sample_values(self.graph, predicate) for thing in self.index.things_behind(sample)]
+        return not self.clauses.expected(held).isdisjoint(self.graph.predicates_of(value))
+
     def _spoken_predicate(self, link: Link, holding: set[int]) -> tuple[Link, int] | None:
         clauses, place, values = self.clauses, self.clauses.place(link), self.index.value_vectors
         beside = self._beside(place)
         for other in beside:
             found, distance = clauses.best_among(other, holding), gap(clauses.place(other), place)
-            if found and (
-                found.entry == other.entry
-                or (distance <= _ADJACENT and (found.probability > 0.05 or other.entry is None))
-            ):
+            plausible = found and (found.probability > _POSSIBLE or other.entry is None)
+            if found and (found.entry == other.entry or (plausible and distance <= _ADJACENT)):
                 return other, found.entry
         # A yes-or-no question may well name a value that its predicate never has.
         for other in beside if self.things else ():
             entry, near = other.entry, gap(clauses.place(other), place) <= _NEAR
             if entry is None or not near or self.meanings.is_switch(entry):
                 continue
-            if any(values[entry] @ values[predicate] > _LIKE_VALUES for predicate in holding):
+            alike = any(values[entry] @ values[predicate] > _LIKE_VALUES for predicate in holding)
+            if alike or self._may_hold(entry, link.entry):
                 return other, entry
         return None
 
@@ -169,7 +172,7 @@ class ConditionReader:
         if not holding:
             raise Declined("no_value", words=self.clauses.said(link))
         fits, usual = self.clauses.fits, sorted(holding & self.usual or holding)
-        close = [p for p in usual if self.things or fits[p] > max(fits[usual]) - 0.15]
+        close = [p for p in usual if self.things or fits[p] > max(fits[usual]) - _AS_FITTING]
         self.clauses.doubts.flags["several implied"] += len(close) > 1
         return sorted(close, key=lambda predicate: -fits[predicate])
 
@@ -185,11 +188,17 @@ class ConditionReader:
         holding, stop = self._holding(link, test), end
         if spoken := self._spoken_predicate(link, holding):
             other, predicate = spoken
-            clauses.drop(other) if holding == {predicate} else clauses.settle(other, predicate)
+            if holding == {predicate}:
+                clauses.drop(other)
+            else:
+                clauses.settle(other, predicate)
             predicates, stop = [predicate], max(end, clauses.place(other)[1])
         else:
             predicates = self._implied_predicates(link, holding)
-        clauses.drop(link, "unmapped value") if link.entry is None else clauses.take(link)
+        if link.entry is None:
+            clauses.drop(link, "unmapped value")
+        else:
+            clauses.take(link)
         alike = tuple(dict.fromkeys(other for one in predicates for other in clauses.synonyms(one, self.things)))
         return Condition(self._reach(alike), test, self._negated(end, stop))
 

@@ -7,10 +7,11 @@ from zsnlu.answer.execute import Result
 from zsnlu.answer.query import Query, Values
 from zsnlu.answer.rereading import Rereading, unlinked_values
 from zsnlu.ranker.scene import overlaps
-from zsnlu.text.cues import pattern
 
 DEFAULT_THRESHOLD = 0.6
 _PRIORS = {"bias": 2.5, "links": 1.0, "log": 1.0, "ask": 0.0, "fit": 0.0}
+_LEAST_CHANCE, _SURE = 1e-3, 0.98
+_MOST_NOUNS = 3
 
 
 def prior_weight(name: str) -> float:
@@ -18,33 +19,31 @@ def prior_weight(name: str) -> float:
     return _PRIORS.get(name.partition(" ")[0], -1.0)
 
 
+def _log_odds(chance: float) -> float:
+    return math.log(chance / (1 - chance))
+
+
 def _chances(clauses: Clauses, reading: Rereading) -> dict[str, float]:
     """Log-odds of the links' probability, less that of a sure link, for each role."""
-    found = {"log chance of changes": math.log(reading.chance + 1e-3)}
+    found = {"log chance of changes": math.log(reading.chance + _LEAST_CHANCE)}
     for role, chances in clauses.doubts.chances.items():
-        chance = min(max(math.prod(chances), 1e-3), 0.98)
-        found[f"links {role}"] = math.log(chance / (1 - chance) / 49)
+        chance = min(max(math.prod(chances), _LEAST_CHANCE), _SURE)
+        found[f"links {role}"] = _log_odds(chance) - _log_odds(_SURE)
     return found
 
 
 def _leftovers(clauses: Clauses, searching: bool) -> dict[str, float]:
     """What the asking sentence says that the query does not."""
-    cues, question, found = clauses.cues, clauses.question, dict[str, float]()
+    cues, found = clauses.cues, dict[str, float]()
     for link in clauses.free:
         chances = clauses.reading.scene.tagging.chances[link.role][slice(*link.span)]
         name = f"unused {'unmapped ' if link.entry is None else ''}{link.role}"
         found[name] = found.get(name, 0.0) + max(link.support, sum(chances) / len(chances))
     places = [clauses.place(link) for link in clauses.reading.links]
-    sentence, where = cues.sentence(places[-1][0] if places else 0), " in a search" if searching else ""
-    nouns = [
-        span
-        for span in clauses.loose_nouns()
-        if overlaps(cues.place(span), sentence) and not pattern("generic").fullmatch(question.piece(*span))
-    ]
-    found[f"loose nouns{where}"] = min(len(nouns), 3) / 2
-    found[f"loose value{where}"] = any(
-        overlaps(cues.place(span), sentence) for span, _ in unlinked_values(clauses.reading)
-    )
+    sentence, where = clauses.asking_sentence, " in a search" if searching else ""
+    found[f"loose nouns{where}"] = min(len(clauses.unread_nouns()), _MOST_NOUNS) / 2
+    values = [cues.place(span) for span, _ in unlinked_values(clauses.reading)]
+    found[f"loose value{where}"] = any(overlaps(place, sentence) for place in values)
     for cue in ("negation", "amount_asked", "superlative", "same", "than"):
         match = cues.find(cue, *sentence)
         taken = clauses.explained + places if cue != "negation" or not searching else clauses.explained

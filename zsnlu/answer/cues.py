@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from zsnlu.pipeline import Reading
+from zsnlu.ranker.link import Link
 from zsnlu.text.cues import CUES, pattern
 from zsnlu.text.question import Range
 
@@ -26,16 +27,28 @@ def _comparatives() -> re.Pattern[str]:
     return re.compile("|".join(f"({row['words']})" for row in CUES["comparatives"]))
 
 
+@cache
+def _converses() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
+    pairs = [(re.compile(one), re.compile(other)) for one, other in CUES["converses"]]
+    return pairs + [(other, one) for one, other in pairs]
+
+
+def is_converse(reading: Reading, link: Link, predicate: int) -> bool:
+    """Whether a span words a predicate's relation the other way round: 子会社 for 親会社."""
+    question, label = reading.scene.question, reading.scene.index.graph.predicates[predicate].label
+    start, end = question.tokens[link.span[0]].start, question.tokens[link.span[1] - 1].end
+    for one, other in _converses():
+        if other.search(label) and (match := one.search(question.normal, start, end)):
+            return not pattern("whose").search(question.normal, 0, match.start())  # どこの子会社 asks for the 親会社
+    return False
+
+
 class Cues:
     def __init__(self, reading: Reading) -> None:
         self.question = question = reading.scene.question
         self._tokens = question.tokens
-        masks = [
-            (link.span, link.role[0].upper())
-            for link in reading.links
-            if link.role != "pred" and link.entry is not None
-        ]
-        masks += [(link.span, "S") for link in reading.links if link.role == "subj" and link.entry is None]
+        names = [link for link in reading.links if link.role == "subj" or (link.role == "obj" and link.entry is not None)]
+        masks = [(link.span, link.role[0].upper()) for link in names]
         self.unnamed = self._masked(question.normal, masks)
         labels = reading.scene.predicate_mentions
         nouns = [(span, "P") for span in labels if question.words[span[1] - 1].noun and len(question.key(*span)) > 1]
@@ -58,6 +71,28 @@ class Cues:
 
     def between(self, first: Range, second: Range) -> str:
         return self.text[self.place(first)[1] : self.place(second)[0]]
+
+    def asks(self, span: Range) -> bool:
+        return self.find("interrogative", *self.place(span)) is not None
+
+    def supposes(self, first: Range, second: Range) -> bool:
+        """Whether the first span sets the case that the second asks about: 子どもだといくら, 停めるといくら."""
+        between, last_word = self.between(first, second), self.question.words[first[1] - 1]
+        return bool(pattern("conditional").fullmatch(between) or (between == "と" and last_word.pos == "動詞"))
+
+    def listed(self, first: Range, second: Range) -> bool:
+        """Whether two spans are plainly items of one list."""
+        between = self.between(first, second)
+        in_list = pattern("and").fullmatch(between) and self.question.words[first[1] - 1].noun
+        return bool(in_list or (self.asks(first) and self.asks(second)))
+
+    def joined(self, first: Range, second: Range) -> bool:
+        """Whether two spans stand side by side (AとB) rather than one describing the other (AのB)."""
+        between, last_word = self.between(first, second), self.question.words[first[1] - 1]
+        if self.asks(first) and self.asks(second):
+            return True
+        runs_on = pattern("pause").fullmatch(between or last_word.surface) and (self.asks(first) or not between)
+        return bool(pattern("joining").search(between) or runs_on) and not self.supposes(first, second)
 
     def sentence(self, position: int) -> Place:
         start = max(self.text.rfind(mark, 0, position) for mark in "。!?") + 1

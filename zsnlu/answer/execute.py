@@ -22,7 +22,7 @@ from zsnlu.answer.query import (
     Things,
     Values,
     Wins,
-)  # fmt: skip
+)
 from zsnlu.answer.values import Meanings, compare
 from zsnlu.text.amounts import Amount
 from zsnlu.text.normal import fold, normalize
@@ -79,12 +79,16 @@ class Execution:
             ]
         return reached
 
+    def _known(self, thing: int, path: Path) -> list[Reached]:
+        """Values such as 不明 decide nothing."""
+        return [end for end in self.follow(thing, path) if not self.meanings.is_unknown(end.value)]
+
     def _missing(self, thing: int, path: Path) -> Declined:
         return Declined("no_fact", subject=self.graph.label(thing), predicate=path_label(self.meanings, path))
 
     def _verdict(self, thing: int, condition: Condition) -> tuple[bool | None, list[int]]:
         """Whether a thing meets a condition, None if it has no such fact, and the facts that show it."""
-        reached = self.follow(thing, condition.path)
+        reached = self._known(thing, condition.path)
         tested = [(end, self.meanings.passes(end.value, end.predicate, condition.test)) for end in reached]
         passing = [end for end, passed in tested if passed]
         if not passing and (unclear := [end for end, passed in tested if passed is None]):
@@ -99,13 +103,8 @@ class Execution:
         """The things that may have a fact along a path, narrowed by an index where a test allows."""
         graph, (predicates, inverse) = self.graph, path[0]
         facts = np.concatenate([graph.by_predicate[predicate] for predicate in predicates])
-        if (
-            isinstance(test, OneOf)
-            and len(path) == 1
-            and not inverse
-            and not test.loose
-            and len(facts) > _SCANNED_VALUES
-        ):
+        direct = len(path) == 1 and not inverse
+        if direct and isinstance(test, OneOf) and not test.loose and len(facts) > _SCANNED_VALUES:
             facts = np.array([f for term in test.terms for p in predicates for f in graph.facts_to(term, p)], int)
         return np.unique(graph.facts[facts, 2 if inverse else 0])
 
@@ -117,25 +116,28 @@ class Execution:
             self.result.facts += [fact for end in reached for fact in end.facts]
             return list(dict.fromkeys(end.value for end in reached))
         pools = [self._holders(c.path, None if c.negated else c.test) for c in selection.conditions]
-        pools += [self._holders(extreme.path)] if extreme else []
-        pools += (
-            [np.unique(np.concatenate([self.graph.members[k] for k in selection.kinds]))] if selection.kinds else []
-        )
+        if extreme:
+            pools.append(self._holders(extreme.path))
+        if selection.kinds:
+            pools.append(np.unique(np.concatenate([self.graph.members[kind] for kind in selection.kinds])))
         return min(pools, key=len).tolist() if pools else np.unique(self.graph.facts[:, 0]).tolist()
 
-    def _select(self, selection: Selection, extreme: Extreme | None) -> dict[int, list[int]]:
+    def _is_of_kind(self, thing: int, selection: Selection) -> bool:
+        if selection.ending:
+            return fold(self.graph.label(thing)).endswith(selection.ending)
+        return not selection.kinds or not set(selection.kinds).isdisjoint(self.graph.types[thing].tolist())
+
+    def _select(self, selection: Selection, extreme: Extreme | None, needs_all: bool) -> dict[int, list[int]]:
         """The things that meet every condition, each with the facts that show it."""
         chosen = {}
         for thing in self._candidates(selection, extreme):
-            if thing in selection.excluded or not fold(self.graph.label(thing) if selection.ending else "").endswith(
-                selection.ending
-            ):
-                continue
-            if selection.kinds and set(selection.kinds).isdisjoint(self.graph.types[thing].tolist()):
+            if thing in selection.excluded or not self._is_of_kind(thing, selection):
                 continue
             shown: list[int] = []
             for condition in sorted(selection.conditions, key=lambda c: not isinstance(c.test, OneOf)):
                 met, facts = self._verdict(thing, condition)
+                if met is None and needs_all:
+                    raise self._missing(thing, condition.path)
                 if not met:
                     break
                 shown += facts
@@ -146,7 +148,7 @@ class Execution:
     def _amounts(self, things: Iterable[int], path: Path, all_needed: bool) -> list[tuple[int, Amount]]:
         amounts = []
         for thing in things:
-            reached = self.follow(thing, path)
+            reached = self._known(thing, path)
             if not reached and all_needed:
                 raise self._missing(thing, path)
             for end in reached:
@@ -185,19 +187,21 @@ class Execution:
 
     def _holds(self, things: list[int], ask: Holds) -> bool:
         """A fact that is missing is not a no, but it need not be known when the others decide."""
-        verdicts: list[bool | None] = []
-        missing = None
+        verdicts, missing = set(), None
         for thing in things:
-            own = [(condition, *self._verdict(thing, condition)) for condition in ask.conditions]
-            self.result.facts += [fact for _, _, facts in own for fact in facts]
-            lacking = [condition for condition, met, _ in own if met is None]
-            verdicts.append(False if any(met is False for _, met, _ in own) else None if lacking else True)
-            missing = self._missing(thing, lacking[0].path) if verdicts[-1] is None else missing
-        if (not ask.of_all) in verdicts:
-            return not ask.of_all
-        if missing:
+            own = {}
+            for condition in ask.conditions:
+                own[condition], facts = self._verdict(thing, condition)
+                self.result.facts += facts
+            lacking = [condition for condition, met in own.items() if met is None]
+            if lacking and False not in own.values():
+                missing = self._missing(thing, lacking[0].path)
+            else:
+                verdicts.add(all(own.values()))
+        decisive = not ask.of_all  # one no decides "all", and one yes decides "any"
+        if missing and decisive not in verdicts:
             raise missing
-        return ask.of_all
+        return decisive if decisive in verdicts else not decisive
 
     def _alike(self, one: Reached, other: Reached, by_year: bool) -> bool:
         if one.value == other.value:
@@ -217,11 +221,12 @@ class Execution:
             self.meanings.is_one_of(end.value, OneOf(frozenset(), fold(label)))
             for end, label in zip((other, one), labels, strict=True)
         )
-        self.result.compared |= {one.value, other.value} if alike else set()
+        if alike:
+            self.result.compared |= {one.value, other.value}
         return alike
 
     def _same(self, things: list[int], ask: Same) -> bool:
-        reached = [self.follow(thing, ask.path) for thing in things]
+        reached = [self._known(thing, ask.path) for thing in things]
         for thing, ends in zip(things, reached, strict=True):
             if not ends:
                 raise self._missing(thing, ask.path)
@@ -232,7 +237,7 @@ class Execution:
 
     def run(self, query: Query) -> Result:
         selection, ask, result = query.selection, query.ask, self.result
-        chosen = self._select(selection, query.extreme)
+        chosen = self._select(selection, query.extreme, needs_all=isinstance(ask, Wins))
         things, among_named = list(chosen), selection.named is not None and not selection.via
         if not things and not isinstance(ask, Count | Wins):
             raise Declined("no_match")

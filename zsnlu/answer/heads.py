@@ -1,14 +1,21 @@
 """The word for the kind of thing that a question seeks: お寺 in 長谷にあるお寺."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.cues import Place
+from zsnlu.kb.graph import Graph
+from zsnlu.ranker.link import Link
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 from zsnlu.text.question import Range
 
-_LIKE, _SURELY_LIKE, _CLOSE, _SHARED = 0.45, 0.7, 0.08, 0.3
+_LIKE, _SURELY_LIKE = 0.45, 0.65  # similarities of a word to a class's name
+_CLOSE = 0.12  # a word this near to two sibling classes means them all
+_SPELLED_ALIKE = 0.3  # added for 寺 and 寺院, but not for 宿 and 民宿, which is one sort of it
+_SIBLING = 0.5  # the share of their predicates that sibling classes have in common
+_NAMES_TRIED = 16
 
 
 class Head(NamedTuple):
@@ -22,12 +29,15 @@ class Head(NamedTuple):
 def _bare(clauses: Clauses, span: Range) -> Range:
     """Without a prefix of politeness or a suffix of number."""
     words, (start, end) = clauses.question.words, span
-    start += end - start > 1 and bool(pattern("polite").fullmatch(words[start].surface))
-    return start, end - (end - start > 1 and bool(pattern("plural").fullmatch(words[end - 1].surface)))
+    if end - start > 1 and pattern("polite").fullmatch(words[start].surface):
+        start += 1
+    if end - start > 1 and pattern("plural").fullmatch(words[end - 1].surface):
+        end -= 1
+    return start, end
 
 
 def _plausible_classes(clauses: Clauses) -> set[int]:
-    """The classes whose members have what the question speaks of."""
+    """The classes whose members have what the question speaks of, or lead to things that have."""
     graph = clauses.graph
     entries = [(link.role, link.entry) for link in clauses.free if link.entry is not None]
     wanted = {p for role, entry in entries for p in ([entry] if role == "pred" else graph.predicates_to(entry))}
@@ -35,50 +45,91 @@ def _plausible_classes(clauses: Clauses) -> set[int]:
     return {parent for kind in kinds for parent in graph.parents[kind]}
 
 
+def _with_subclasses(graph: Graph, classes: set[int]) -> tuple[int, ...]:
+    return tuple(kind for kind, above in graph.parents.items() if not classes.isdisjoint(above))
+
+
+def _siblings(graph: Graph, kind: int) -> set[int]:
+    own = graph.class_predicates.get(kind, frozenset())
+    shared = graph.class_predicates.items()
+    return {kind, *(other for other, its in shared if len(own & its) > _SIBLING * min(len(own), len(its)))}
+
+
+def _likeness(clauses: Clauses, span: Range, plausible: set[int]) -> dict[int, float]:
+    said, encoder = clauses.question.key(*span), clauses.index.language.encoder
+    vector = encoder.words(clauses.question.words[slice(*span)])
+
+    def like(name: str) -> float:
+        spelled_alike = said in fold(name)[:-1] or fold(name) in said
+        return float(vector @ encoder.text(name)) + _SPELLED_ALIKE * spelled_alike
+
+    return {kind: max(map(like, names)) for kind, names in clauses.index.class_names.items() if kind in plausible}
+
+
+def _meant_classes(clauses: Clauses, said: str, likeness: dict[int, float]) -> set[int]:
+    """The likest class, or all its siblings if the word is above them: 保険 for 火災保険 and 医療保険."""
+    names = clauses.index.class_names
+    narrower = [kind for kind in likeness if any(fold(name).endswith(said) for name in names[kind])]
+    best = max(narrower if len(narrower) > 1 else likeness, key=likeness.__getitem__)
+    siblings = _siblings(clauses.graph, best)
+    rivals = [kind for kind in siblings & likeness.keys() if likeness[kind] > likeness[best] - _CLOSE]
+    if len(rivals) > 1 or len(narrower) > 1:
+        return siblings.union(narrower)
+    return {kind for kind, like in likeness.items() if like > likeness[best] - _CLOSE / 2}
+
+
+def _ends_names(clauses: Clauses, said: str, plausible: set[int]) -> bool:
+    graph, keys = clauses.graph, clauses.index.names.resembling([said], _NAMES_TRIED)
+    named = [key.owners[0][0] for key in keys if key.text.endswith(said) and key.text != said]
+    kinds = [graph.types[thing].tolist() for thing in named if graph.by_subject.size(thing)]
+    return any(not own or not plausible.isdisjoint(own) for own in kinds)
+
+
+def _spelled_head(clauses: Clauses, span: Range) -> Head | None:
+    said, graph = clauses.question.key(*_bare(clauses, span)), clauses.graph
+    spelled = {kind for kind, names in graph.classes.items() if said in map(fold, names)}
+    return Head(clauses.cues.place(span), _with_subclasses(graph, spelled), spelled=True) if spelled else None
+
+
 def _head_of(clauses: Clauses, span: Range, plausible: set[int]) -> Head | None:
-    index, graph, place, (start, end) = clauses.index, clauses.graph, clauses.cues.place(span), _bare(clauses, span)
-    said, encoder = clauses.question.key(start, end), index.language.encoder
-
-    def head(classes: set[int], spelled: bool = False) -> Head:
-        return Head(place, tuple(kind for kind, up in graph.parents.items() if not classes.isdisjoint(up)), "", spelled)
-
-    if spelled := {kind for kind, names in graph.classes.items() if said in map(fold, names)}:
-        return head(spelled, spelled=True)
-    if pattern("generic").fullmatch(clauses.question.piece(start, end)):
+    if head := _spelled_head(clauses, span):
+        return head
+    place, bare = clauses.cues.place(span), _bare(clauses, span)
+    if clauses.is_generic(bare):
         return Head(place, generic=True)
-    vector = encoder.words(clauses.question.words[start:end])
-    likeness = {
-        kind: max(
-            float(vector @ encoder.text(name)) + _SHARED * (said in fold(name) or fold(name) in said) for name in names
-        )
-        for kind, names in index.class_names.items()
-        if kind in plausible
-    }
-    best = max(likeness.values(), default=0.0)
-    names = [key for key in index.names.resembling([said], 4) if not graph.is_literal(key.owners[0][0])]
-    ends = [key.owners[0][0] for key in names if key.text.endswith(said) and key.text != said]
-    if best < _SURELY_LIKE and any(
-        not graph.types.size(t) or not plausible.isdisjoint(graph.types[t].tolist()) for t in ends
-    ):
+    said, likeness = clauses.question.key(*bare), _likeness(clauses, bare, plausible)
+    best, broad = max(likeness.values(), default=0.0), pattern("broad").fullmatch(clauses.question.piece(*bare))
+    if best < _SURELY_LIKE and not broad and _ends_names(clauses, said, plausible):
         return Head(place, ending=said)
-    return head({kind for kind, like in likeness.items() if like > best - _CLOSE}) if best >= _LIKE else None
+    if best >= _LIKE:
+        return Head(place, _with_subclasses(clauses.graph, _meant_classes(clauses, said, likeness)))
+    return Head(place, generic=True) if broad else None
+
+
+def _heads_in(clauses: Clauses, link: Link, plausible: set[int]) -> Iterator[Head]:
+    """A span that found no entry may be the class word, and a predicate's span may have swallowed it."""
+    question, links = clauses.question, clauses.reading.links
+    is_class_name = link.role == "pred" and question.key(*link.span) in clauses.index.class_keys
+    if (link.entry is None or is_class_name) and question.words[link.span[0]].noun:
+        head = _head_of(clauses, link.span, plausible)
+        # At the front of a question, a word that is merely like a class is a name that the KB lacks.
+        closes = link is links[-1] and link is not links[0]
+        if head and (closes or (link.role != "pred" and (head.spelled or head.generic or head.ending))):
+            yield head
+            return
+    if link.role == "pred" and link.span not in clauses.reading.scene.predicate_mentions:
+        runs = [run for run in clauses.noun_runs(range(*link.span)) if run != link.span]
+        yield from filter(None, (_spelled_head(clauses, run) for run in runs))
 
 
 def find_head(clauses: Clauses) -> Head | None:
-    """The last noun that names a class; a span that found no entry may be that noun."""
+    """The last noun that names a class."""
     plausible = _plausible_classes(clauses)
     heads = [head for span in clauses.loose_nouns() if (head := _head_of(clauses, span, plausible))]
-    for link in clauses.free:
-        named = link.entry is None or (
-            link.role == "pred" and clauses.question.key(*link.span) in clauses.index.class_keys
-        )
-        head = _head_of(clauses, link.span, plausible) if named and clauses.question.words[link.span[0]].noun else None
-        # At the front of a question, a word that is merely like a class is a name that the KB lacks.
-        first, last = link is clauses.reading.links[0], link is clauses.reading.links[-1]
-        if head and ((last and not first) or (link.role != "pred" and (head.spelled or head.generic or head.ending))):
-            heads.append(head)
+    heads += [head for link in clauses.free for head in _heads_in(clauses, link, plausible)]
     head = max(heads, key=lambda head: (head.spelled, not head.generic, head.place), default=None)
-    for link in [link for link in clauses.free if head and clauses.place(link) == head.place]:
-        clauses.drop(link)
-    clauses.explained += [head.place] if head else []
+    if head:
+        for link in [link for link in clauses.free if clauses.place(link) == head.place]:
+            clauses.drop(link)
+        clauses.explained.append(head.place)
     return head

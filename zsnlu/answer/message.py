@@ -33,11 +33,11 @@ def _listed(meanings: Meanings, terms: Sequence[int], unit: str = "") -> str:
 
 
 def _facts(meanings: Meanings, result: Result, unanswered: list[str]) -> str:
-    parts, missing, previous = [], [f"「{words}」" for words in unanswered], None
+    parts, missing, previous = [], [_SAY["quoted"].format(words=words) for words in unanswered], None
     for thing, path, values in result.findings:
         subject, predicate = _brief(meanings.graph.label(thing)), path_label(meanings, path)
         if not values:
-            missing += [predicate if len(result.things) == 1 else f"{subject}の{predicate}"]
+            missing.append(predicate if len(result.things) == 1 else subject + _SAY["of"] + predicate)
             continue
         form = "inverse_fact" if path[-1].inverse else "further_fact" if thing == previous else "fact"
         listed = _listed(meanings, values, meanings.unit(path[-1].predicates[0]))
@@ -46,7 +46,7 @@ def _facts(meanings: Meanings, result: Result, unanswered: list[str]) -> str:
     facts = "、".join(parts[:_MOST_LISTED])
     if len(parts) > _MOST_LISTED:
         facts = _SAY["more"].format(values=facts, count=len(parts) - _MOST_LISTED)
-    return _SAY["partly" if missing else "facts"].format(facts=facts, missing="と".join(missing[:_MOST_LISTED]))
+    return _SAY["partly" if missing else "facts"].format(facts=facts, missing=_SAY["and"].join(missing[:_MOST_LISTED]))
 
 
 def answer_message(meanings: Meanings, result: Result, unanswered: list[str]) -> str:
@@ -59,7 +59,19 @@ def answer_message(meanings: Meanings, result: Result, unanswered: list[str]) ->
     return _SAY["things"].format(values=_listed(meanings, result.answers))
 
 
+def _numbered(meanings: Meanings, choices: Sequence[int]) -> str:
+    """Namesakes are told apart by a value that only each has."""
+    graph, items = meanings.graph, []
+    for number, thing in enumerate(choices[:_MOST_LISTED], 1):
+        namesakes = [other for other in choices if other != thing and graph.label(other) == graph.label(thing)]
+        own = sorted(graph.values_of(thing).difference(*map(graph.values_of, namesakes))) if namesakes else []
+        value = min(map(graph.label, own), key=lambda label: (any(map(str.isdigit, label)), len(label)), default="")
+        form = _SAY["namesake" if value else "choice"]
+        items.append(form.format(number=number, name=_brief(graph.label(thing)), value=_brief(value)))
+    return "、".join(items)
+
+
 def decline_message(meanings: Meanings, declined: Declined) -> str:
     details = {name: _brief(text) for name, text in declined.details.items()}
-    shown = declined.choices[:3] if declined.reason == "which_subject" else declined.choices
-    return _SAY[declined.reason].format(choices=_listed(meanings, shown), **details)
+    listing = _numbered if declined.reason == "which_entity" else _listed
+    return _SAY[declined.reason].format(choices=listing(meanings, declined.choices), **details)

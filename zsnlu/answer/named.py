@@ -5,7 +5,7 @@ from zsnlu.answer.conditions import ConditionReader
 from zsnlu.answer.cues import Place
 from zsnlu.answer.execute import Execution
 from zsnlu.answer.paths import read_paths, shared_path
-from zsnlu.answer.query import Affirms, Condition, Count, Declined, Holds, Query, Same, Selection, Things, Values, Wins
+from zsnlu.answer.query import Affirms, Condition, Count, Declined, Holds, Path, Query, Same, Selection, Things, Values, Wins
 from zsnlu.answer.scales import read_extreme
 from zsnlu.answer.search import conclude
 from zsnlu.answer.subjects import Subjects
@@ -19,8 +19,8 @@ class NamedPlanner:
         self.clauses, self.cues, self.meanings = clauses, clauses.cues, clauses.meanings
         self.subjects, self.things = subjects, tuple(subjects)
         self.selection = Selection(self.things)
-        self.sentence = self.cues.sentence(max((clauses.place(link)[0] for link in clauses.reading.links), default=0))
-        self.wh = bool(self.cues.find("asking", *self.sentence))
+        self.sentence = clauses.asking_sentence
+        self.wh = bool(self.cues.find("interrogative", *self.sentence))
         self.several = len(subjects) > 1
         self.quantified = self.several and bool(self.cues.find("both") or self.cues.find("either"))
         self.choice = self.several and not self.quantified and bool(self.cues.find("choice"))
@@ -51,11 +51,9 @@ class NamedPlanner:
         scaled = any(link.entry is not None and self.meanings.samples(link.entry) for link in clauses.links("pred"))
         if not than and (self.quantified or (clauses.links("obj") and not (word and scaled))):
             return None
-        if not (
-            superlative
-            or than
-            or ((word or (scaled and cues.find("which"))) and (self.choice or favourite is not None))
-        ):
+        picks = self.choice or favourite is not None
+        compares = word or (scaled and cues.find("which"))
+        if not (superlative or than or (picks and compares)):
             return None
         after_names = max((clauses.place(links[0])[1] for links in self.subjects.values() if links), default=0)
         clauses.explained += [cue.span() for cue in (superlative, cues.find("than")) if cue]
@@ -91,6 +89,12 @@ class NamedPlanner:
         true = link.entry is not None and not values.isdisjoint(self.clauses.index.equivalents(link.entry))
         self.clauses.drop(link, "" if true else "aside")
 
+    def _is_polar(self) -> bool:
+        """Whether yes or no could answer the sentence. Aが作る国産の家電 seeks things."""
+        ends = [self.clauses.place(link)[1] for links in self.subjects.values() for link in links]
+        has_topic = not ends or self.cues.find("topic", min(ends))
+        return bool(has_topic or not self.clauses.question.words[-1].noun) and not self.cues.find("request")
+
     def _check(self, conditions: tuple[Condition, ...]) -> Query:
         favourite = self._favourite()
         if favourite is not None and self.cues.find("only"):
@@ -101,6 +105,8 @@ class NamedPlanner:
             return Query(Selection(self.things, conditions=conditions), Things())
         if not self.several and all(isinstance(condition.test, Affirms) for condition in conditions):
             return Query(self.selection, Values(tuple(condition.path for condition in conditions)))
+        if not self._is_polar():
+            raise Declined("unsure")
         return Query(self.selection, Holds(conditions, not self.cues.find("either")))
 
     def _extreme_among_values(self) -> Query | None:
@@ -110,9 +116,8 @@ class NamedPlanner:
             for step, found in clauses.neighbours(self.things).items():
                 if links[0].entry in step.predicates and len(found) > 1:
                     clauses.take(links[0])
-                    return conclude(
-                        clauses, Selection(self.things, (step,)), read_extreme(clauses, found, superlative.start())
-                    )
+                    extreme = read_extreme(clauses, found, superlative.start())
+                    return conclude(clauses, Selection(self.things, (step,)), extreme)
         return None
 
     def _lookup(self) -> Query:
@@ -125,17 +130,17 @@ class NamedPlanner:
             return query
         paths = read_paths(clauses, self.things)
         clauses.doubts.flags["values of several"] += self.several
-        clauses.doubts.flags["not a lookup"] += (
-            self.several and not self.wh and (self.quantified or self.choice or self._favourite() is not None)
-        )
-        if len(paths) == len(self.things) == 1 and self.cues.find("count"):
-            reached = Execution(self.meanings).follow(self.things[0], paths[0])
-            numeric = any(
-                graph.is_literal(end.value) and any(map(str.isdigit, graph.text(end.value))) for end in reached
-            )
-            if not numeric and (len(reached) > 1 or paths[0][-1].inverse):
-                return Query(Selection(self.things, paths[0]), Count())
+        compares = self.quantified or self.choice or self._favourite() is not None
+        clauses.doubts.flags["not a lookup"] += self.several and not self.wh and compares
+        if len(paths) == len(self.things) == 1 and self.cues.find("count") and self._leads_to_things(paths[0]):
+            return Query(Selection(self.things, paths[0]), Count())
         return Query(self.selection, Values(paths))
+
+    def _leads_to_things(self, path: Path) -> bool:
+        """Whether "how many" means to count the values, as none of them is itself a number."""
+        graph, reached = self.clauses.graph, Execution(self.meanings).follow(self.things[0], path)
+        texts = [graph.text(end.value) for end in reached if graph.is_literal(end.value)]
+        return not any(map(str.isdigit, "".join(texts))) and (len(reached) > 1 or path[-1].inverse)
 
     def plan(self) -> Query:
         clauses = self.clauses
@@ -152,7 +157,6 @@ class NamedPlanner:
             return self._check(conditions)
         if conditions:  # other things are asked too, so each is answered with its value
             clauses.doubts.flags["check as lookup"] += 1
-            clauses.free = sorted(
-                [*asked, *(link for link in clauses.free if link.role != "pred")], key=lambda link: link.span
-            )
+            names = [link for link in clauses.free if link.role != "pred"]
+            clauses.free = sorted(asked + names, key=lambda link: link.span)
         return self._lookup()

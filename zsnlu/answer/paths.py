@@ -1,13 +1,22 @@
 """What the predicate spans ask of some things: a step each, or two steps that lead on."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from zsnlu.answer.clauses import Clauses
+from zsnlu.answer.clauses import SYNONYM, Clauses
 from zsnlu.answer.query import Declined, Path, Step
 from zsnlu.ranker.link import Link
+from zsnlu.ranker.profile import sample_values
 from zsnlu.text.cues import pattern
+from zsnlu.text.normal import fold
+from zsnlu.text.tokens import words_of
+
+_BACKWARDS = 0.1  # what a backward step takes off a walk's score
+_LATER = 0.05  # what each later place adds: the last span is what is asked
+_GOOD_WALK = 0.6  # below this score, a subject's own fact is the likelier meaning
+_SURE = 0.8
+_LONG_SPAN = 4  # in tokens; it may hold the words of two steps
 
 
 class Walk(NamedTuple):
@@ -31,7 +40,7 @@ def best_walk(clauses: Clauses, first: Link | None, second: Link, things: Sequen
         return None
     outward, onward = _appeal(clauses, first), _appeal(clauses, second)
     walks = [
-        Walk(min(outward[a], onward[b]) + (outward[a] + onward[b]) / 4 - 0.1 * step.inverse, step, b)
+        Walk(min(outward[a], onward[b]) + (outward[a] + onward[b]) / 4 - _BACKWARDS * step.inverse, step, b)
         for step, middles in neighbours.items()
         for a in step.predicates
         for b in clauses.expected(middles)
@@ -52,26 +61,48 @@ def _phrases(clauses: Clauses) -> list[list[Link]]:
     """Spans that stand side by side (AとB) fall into different phrases; AのB is one."""
     phrases: list[list[Link]] = []
     for link in clauses.links("pred"):
-        if phrases and not clauses.joined(phrases[-1][-1], link):
+        if phrases and not clauses.cues.joined(phrases[-1][-1].span, link.span):
             phrases[-1].append(link)
         else:
             phrases.append([link])
     return phrases
 
 
+def _leads_on(clauses: Clauses, first: Link, second: Link) -> bool:
+    """Whether the grammar makes the second span ask about the first one's value: 師匠の生年月日."""
+    is_noun = clauses.question.words[first.span[1] - 1].noun
+    linked = pattern("leads_on").fullmatch(clauses.cues.between(first.span, second.span))
+    return bool(is_noun and linked and first.entry is not None and first.confidence > _SURE)
+
+
+def _walks_on(clauses: Clauses, first: Link, second: Link, walk: Walk, own: frozenset[int]) -> bool:
+    """最寄り駅からの所要時間 does not walk on: the station has no such fact, and the subject has."""
+    if first.entry is None:
+        return True
+    if first.entry == second.entry:
+        repeats = clauses.said(first) == clauses.said(second)
+        return _leads_on(clauses, first, second) and (repeats or walk.last != first.entry)
+    if second.entry is None or second.entry not in own or walk.last == second.entry:
+        return True
+    return _leads_on(clauses, first, second) and clauses.likeness(walk.last, second.entry) >= SYNONYM
+
+
 def _chain(clauses: Clauses, phrase: list[Link], things: Sequence[int]) -> Path | None:
+    if len(phrase) > 2 and all(_leads_on(clauses, *pair) for pair in pairwise(phrase)):
+        step = Step((phrase[0].entry or 0,))
+        middles = clauses.neighbours(things).get(step)
+        if middles and (rest := _chain(clauses, phrase[1:], middles)):
+            clauses.take(phrase[0])
+            return step, *rest
     own, walks = clauses.expected(things), []
     for first, second in combinations(phrase, 2):
         walk = best_walk(clauses, first, second, things)
-        # 最寄り駅からの所要時間 does not walk on: the station has no such fact, and the subject has.
-        if (walk and (second.entry not in own or walk.last == second.entry) and first.entry != second.entry) or (
-            walk and first.entry is None
-        ):
-            walks.append((walk.score + 0.05 * phrase.index(second), first, second, walk))
+        if walk and _walks_on(clauses, first, second, walk, own):
+            walks.append((walk.score + _LATER * phrase.index(second), first, second, walk))
     if not walks:
         return None
     score, first, second, walk = max(walks, key=lambda found: found[0])
-    if score < 0.6 and any(link.entry in own for link in phrase):
+    if score < _GOOD_WALK and any(link.entry in own for link in phrase):
         return None
     return take_walk(clauses, first, second, walk, things)
 
@@ -79,20 +110,44 @@ def _chain(clauses: Clauses, phrase: list[Link], things: Sequence[int]) -> Path 
 def _unspoken_hop(clauses: Clauses, link: Link, things: Sequence[int]) -> Path | None:
     """A first step whose words the tagger missed."""
     start = max((other.span[1] for other in clauses.reading.links if other.span[1] <= link.span[0]), default=0)
-    spoken = (
-        any(word.content for word in clauses.question.words[start : link.span[0]]) or link.span[1] - link.span[0] > 3
-    )
+    words_before = any(word.content for word in clauses.question.words[start : link.span[0]])
+    spoken = words_before or link.span[1] - link.span[0] >= _LONG_SPAN
     walk = best_walk(clauses, None, link, things) if spoken else None
-    clauses.doubts.flags["unspoken hop"] += walk is not None
-    return walk and take_walk(clauses, None, link, walk, things)
+    if walk is None:
+        return None
+    clauses.doubts.flags["unspoken hop"] += 1
+    return take_walk(clauses, None, link, walk, things)
+
+
+def _what_is_asked(clauses: Clauses, phrase: list[Link], own: frozenset[int]) -> Link:
+    """One span of a phrase is what is asked; the others describe it."""
+    for first, second in pairwise(phrase):
+        if first.entry is None or second.entry is None or first.entry == second.entry:
+            continue
+        if clauses.cues.supposes(first.span, second.span) and clauses.meanings.samples(first.entry):
+            clauses.drop(second)  # 子どもだといくら: the case is the more exact of the two
+            return first
+        if _leads_on(clauses, first, second) and second.confidence > _SURE and {first.entry, second.entry} <= own:
+            _refuse_if_another_thing(clauses, first, second)
+            return second
+    return max(
+        phrase,
+        key=lambda link: (link.entry is not None, link.entry in own, link.confidence + clauses.cues.asks(link.span)),
+    )
+
+
+def _refuse_if_another_thing(clauses: Clauses, first: Link, second: Link) -> None:
+    """師匠の生年月日 is not the subject's own, even if the KB knows nothing of the 師匠."""
+    labels = [clauses.index.wordings[link.entry or 0].japanese for link in (first, second)]
+    one_topic = any(word.key in fold(labels[1]) for word in words_of(labels[0]) if word.content)
+    is_thing = any(map(clauses.index.things_behind, sample_values(clauses.graph, first.entry or 0)))
+    if not one_topic and (is_thing or clauses.cues.follows("of", first.span)):
+        raise Declined("no_fact", subject=clauses.said(first), predicate=labels[1])
 
 
 def _single(clauses: Clauses, phrase: list[Link], things: Sequence[int], earlier: Path) -> Path:
-    """One span of the phrase is what is asked; the others describe it."""
     own = clauses.expected(things)
-    link = max(
-        phrase, key=lambda link: (link.entry is not None, link.entry in own, link.confidence + clauses.asks(link))
-    )
+    link = _what_is_asked(clauses, phrase, own)
     if link.entry is not None and link.entry not in own and things:
         onward = clauses.neighbours(things).get(earlier[0], []) if earlier else []
         if link.entry in clauses.expected(onward):  # 運営団体と、その電話番号
@@ -114,7 +169,7 @@ def read_paths(clauses: Clauses, things: Sequence[int]) -> tuple[Path, ...]:
         paths.append(path or _single(clauses, phrase, things, paths[-1] if paths else ()))
         used = {predicate for step in paths[-1] for predicate in step.predicates}
         for link in filter(clauses.is_free, phrase):
-            harmless = link.entry in used or pattern("generic").fullmatch(clauses.question.piece(*link.span))
+            harmless = link.entry in used or clauses.is_generic(link.span)
             clauses.drop(link, "" if harmless else "unmapped modifier" if link.entry is None else "modifier")
     if not paths:
         raise Declined("no_predicate", words=clauses.unanswered[0])

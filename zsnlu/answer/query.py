@@ -99,7 +99,7 @@ class Query:
 
 Reason = Literal[
     "chat", "no_entity", "no_predicate", "no_value", "no_fact", "no_match", "incomparable", "tie", "unsure",
-    "which_subject", "which_entity", "which_predicate",
+    "arithmetic", "which_subject", "which_entity", "which_predicate",
 ]  # fmt: skip
 
 

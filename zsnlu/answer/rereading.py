@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from zsnlu.answer.cues import Cues
 from zsnlu.answer.query import OneOf
 from zsnlu.answer.values import Meanings
 from zsnlu.kb.names import Kind
@@ -21,13 +22,16 @@ class Rereading:
     changes: tuple[str, ...] = ()
     chance: float = 1.0  # that the changes are right, as far as the ranker can tell
 
-    def changed(self, old: Link | None, new: Link | None, change: str, chance: float) -> "Rereading":
-        links = [link for link in self.reading.links if link is not old] + ([new] if new else [])
-        links.sort(key=lambda link: link.span)
-        return Rereading(replace(self.reading, links=links), (*self.changes, change), self.chance * chance)
+    def then(self, reading: Reading, change: str, chance: float = 1.0) -> "Rereading":
+        return Rereading(reading, (*self.changes, change), self.chance * chance)
 
 
-def _other_role(link: Link, meanings: Meanings) -> Link | None:
+def _replacing(reading: Reading, old: Link | None, *new: Link) -> Reading:
+    links = [*(link for link in reading.links if link is not old), *new]
+    return replace(reading, links=sorted(links, key=lambda link: link.span))
+
+
+def in_other_role(link: Link, meanings: Meanings) -> Link | None:
     graph, index = meanings.graph, meanings.index
     if link.entry is None or link.role == "pred":
         return None
@@ -45,50 +49,79 @@ def _in_a_value(link: Link, reading: Reading, meanings: Meanings) -> bool:
 
 
 def unlinked_values(reading: Reading) -> Iterator[tuple[Range, int]]:
-    """Values that the question spells out, but that no span took for a value or a name."""
+    """Values that the question spells out, but that no span took for a value or for part of a name."""
     scene, graph = reading.scene, reading.scene.index.graph
     taken = [link.span for link in reading.links if link.role != "pred" and link.entry is not None]
+    unknown_names = [link.span for link in reading.links if link.role == "subj" and link.entry is None]
     for span, key in scene.mentions.whole.items():
         (term, kind), text = key.owners[0], key.text
+        if any(overlaps(span, at) for at in taken) or any(overlaps(span, at) and span != at for at in unknown_names):
+            continue
         worded = kind != Kind.READING and len(text) > 1 and not text[0].isdigit()
-        other_use = (
-            text in scene.index.predicate_keys or pattern("yes").fullmatch(text) or pattern("no").fullmatch(text)
-        )
-        if worded and graph.by_value.size(term) and not other_use and not any(overlaps(span, at) for at in taken):
+        says_yes_or_no = pattern("yes").fullmatch(text) or pattern("no").fullmatch(text)
+        if worded and graph.by_value.size(term) and text not in scene.index.predicate_keys and not says_yes_or_no:
             yield span, term
 
 
-def _with_value(base: Rereading, span: Range, term: int) -> Rereading:
+def with_value(reading: Reading, span: Range, term: int) -> Reading:
     """A predicate's span gives up the value's words, and keeps its longer side."""
-    value, host = (
-        Link(span, "obj", term, 1.0, [], 1.0),
-        next((link for link in base.reading.links if overlaps(link.span, span)), None),
-    )
-    changed = base.changed(host, value, "value found" if host is None else "value found in a span", 1.0)
-    start, end = (
-        max((host.span[0], span[0]), (span[1], host.span[1]), key=lambda side: side[1] - side[0]) if host else (0, 0)
-    )
-    if host is None or host.entry is None or start >= end:
-        return changed
-    return replace(changed.changed(None, host._replace(span=(start, end)), "", 1.0), changes=changed.changes)
+    value = Link(span, "obj", term, 1.0, [], 1.0)
+    host = next((link for link in reading.links if overlaps(link.span, span)), None)
+    if host is None or host.entry is None:
+        return _replacing(reading, host, value)
+    start, end = max((host.span[0], span[0]), (span[1], host.span[1]), key=lambda side: side[1] - side[0])
+    rest = [host._replace(span=(start, end))] if start < end else []
+    return _replacing(reading, host, value, *rest)
+
+
+def found_values(base: Rereading) -> Iterator[Rereading]:
+    for span, term in unlinked_values(base.reading):
+        hosted = any(overlaps(link.span, span) for link in base.reading.links)
+        yield base.then(with_value(base.reading, span, term), "value found in a span" if hosted else "value found")
+
+
+def _is_asked(link: Link, reading: Reading, cues: Cues) -> bool:
+    """Whether leaving a span out would answer another question: it is in a list, a condition, or a second hop."""
+    others = [other for other in reading.links if other.role == link.role and other is not link]
+    if any(cues.listed(*sorted((link.span, other.span))) for other in others):
+        return True
+    subjects = [other.entry for other in reading.links if other.role == "subj" and other.entry is not None]
+    if link.role == "obj":
+        return link.entry is None and not subjects and cues.follows("case_particle", link.span)
+    hops = {predicate for subject in subjects for predicate in reading.scene.index.hops(subject)[0]}
+    after_a_hop = any(other.span < link.span and other.entry in hops - {link.entry} for other in others)
+    return link.role == "pred" and after_a_hop and cues.asks(link.span)
+
+
+def _left_out(base: Rereading, link: Link) -> Iterator[Rereading]:
+    without = _replacing(base.reading, link)
+    if link.entry is None:
+        tagged = base.reading.scene.tagging.chances[link.role][slice(*link.span)]
+        yield base.then(without, f"left out unmapped {link.role}", max(1 - min(tagged), _UNLIKELY))
+    elif link.support < _SURE:
+        yield base.then(without, f"left out {link.role}", 1 - link.support)
+
+
+def _runner_up(base: Rereading, link: Link, asked: bool) -> Iterator[Rereading]:
+    """A span that asks for something does not just repeat another."""
+    taken = {other.entry for other in base.reading.links if other.role == "pred"} if asked else {link.entry}
+    choice = next((choice for choice in link.choices if choice.entry not in taken), None)
+    if choice and choice.probability > _UNLIKELY:
+        second = link._replace(entry=choice.entry, confidence=choice.probability, support=1.0)
+        yield base.then(_replacing(base.reading, link, second), "forced" if link.entry is None else "runner-up")
 
 
 def rereadings(base: Rereading, meanings: Meanings) -> Iterator[Rereading]:
-    reading = base.reading
-    for span, term in unlinked_values(reading):
-        yield _with_value(base, span, term)
+    reading, cues = base.reading, Cues(base.reading)
+    yield from found_values(base)
     for link in reading.links:
-        if other := _other_role(link, meanings):
+        if other := in_other_role(link, meanings):
             share = sum(choice.probability for choice in link.choices if choice.slate.role == other.role)
-            yield base.changed(link, other, f"read as {other.role}", max(min(share, 1.0), _UNLIKELY))
-        if link.entry is None:
-            tagged = reading.scene.tagging.chances[link.role][slice(*link.span)]
-            yield base.changed(link, None, f"left out unmapped {link.role}", max(1 - min(tagged), _UNLIKELY))
-            if link.role != "obj" and _in_a_value(link, reading, meanings):
-                yield base.changed(link, link._replace(role="obj"), "read as part of a value", 1.0)
-        elif link.support < _SURE:
-            yield base.changed(link, None, f"left out {link.role}", 1 - link.support)
-        runner_up = next((choice for choice in link.choices if choice.entry != link.entry), None)
-        if runner_up and runner_up.probability > _UNLIKELY and link.role == "pred":
-            second = link._replace(entry=runner_up.entry, confidence=runner_up.probability, support=1.0)
-            yield base.changed(link, second, "runner-up" if link.entry is not None else "forced", 1.0)
+            yield base.then(_replacing(reading, link, other), f"read as {other.role}", max(min(share, 1), _UNLIKELY))
+        if link.entry is None and link.role != "obj" and _in_a_value(link, reading, meanings):
+            yield base.then(_replacing(reading, link, link._replace(role="obj")), "read as part of a value")
+        asked = _is_asked(link, reading, cues)
+        if not asked:
+            yield from _left_out(base, link)
+        if link.role == "pred":
+            yield from _runner_up(base, link, asked)

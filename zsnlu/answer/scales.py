@@ -1,6 +1,9 @@
 """The scale that a comparison goes by, and which end of it is meant."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.cues import Comparative, gap
@@ -8,10 +11,12 @@ from zsnlu.answer.paths import best_walk, take_walk
 from zsnlu.answer.query import Declined, Extreme, Path, Step
 from zsnlu.answer.values import TIMES
 from zsnlu.ranker.scene import overlaps
-from zsnlu.text.cues import CUES
+from zsnlu.text.cues import CUES, pattern
 from zsnlu.text.tokens import words_of
 
 _YEARS = range(500, 2200)
+_LIKE_A_DATE = 0.3  # a predicate's chance of being asked with "when"
+_POSSIBLE = 0.02  # the least probability at which a span may name a scale
 
 
 def direction(clauses: Clauses, word: Comparative | None, predicate: int) -> int:
@@ -20,7 +25,7 @@ def direction(clauses: Clauses, word: Comparative | None, predicate: int) -> int
         return 1
     index, dimension = clauses.index, clauses.meanings.dimension(predicate)
     bare_years = all(not amount.dimension and amount.number in _YEARS for amount in clauses.meanings.samples(predicate))
-    if dimension in TIMES or (bare_years and index.qtp[predicate, index.type_number["date"]] > 0.3):
+    if dimension in TIMES or (bare_years and index.qtp[predicate, index.type_number["date"]] > _LIKE_A_DATE):
         return word.signs[1]
     return word.signs[2 if dimension in CUES["ranks"] else 0]
 
@@ -31,14 +36,24 @@ def _on_every(clauses: Clauses, predicate: int, things: Sequence[int], scales: s
     return (Step(clauses.synonyms(predicate, things, alike)),)
 
 
+def _drop_bare_word(clauses: Clauses, word: Comparative, scales: set[int]) -> None:
+    """In 電気代が安い the scale is the noun's, whatever 安い would mean alone."""
+    for noun, link in pairwise(clauses.links("pred")):
+        is_subject = pattern("leads_on").fullmatch(clauses.cues.between(noun.span, link.span))
+        if is_subject and noun.entry in scales and clauses.place(link)[0] == word.place[0]:
+            clauses.drop(link)
+
+
 def _named_scale(clauses: Clauses, word: Comparative | None, at: int, things: Sequence[int], scales: set[int]) -> Path:
+    if word:
+        _drop_bare_word(clauses, word, scales)
     for link in sorted(clauses.links("pred"), key=lambda link: gap(clauses.place(link), (at, at))):
         earlier = [other for other in clauses.links("pred") if other.span < link.span]
         beyond = link.entry is not None and link.entry not in scales and clauses.meanings.samples(link.entry)
         if earlier and beyond and (walk := best_walk(clauses, earlier[-1], link, things)):
             return take_walk(clauses, earlier[-1], link, walk, things)
         found = clauses.best_among(link, scales)
-        if found and (found.probability > 0.02 or (word and overlaps(clauses.place(link), word.place))):
+        if found and (found.probability > _POSSIBLE or (word and overlaps(clauses.place(link), word.place))):
             clauses.settle(link, found.entry)
             return _on_every(clauses, found.entry, things, scales)
     return ()
@@ -47,7 +62,8 @@ def _named_scale(clauses: Clauses, word: Comparative | None, at: int, things: Se
 def _implied_scale(clauses: Clauses, word: Comparative | None, things: Sequence[int], scales: set[int]) -> Path:
     index, fits = clauses.index, clauses.fits
     if word:
-        fits = (fits + index.sense(words_of(word.about)).of_predicates) / 2
+        about = [index.sense(words_of(noun)).of_predicates for noun in word.about.split()]
+        fits = (fits + np.max(about, axis=0)) / 2
     best = clauses.likest(scales, fits)
     if best is None:
         asked = clauses.links("pred")

@@ -17,6 +17,8 @@ _OPERATORS = {(-1,): "<", (-1, 0): "<=", (0,): "=", (0, 1): ">=", (1,): ">"}
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # SPARQL expands \uXXXX before it parses, so a backslash of the text must not be followed by a plain u.
 _SPECIAL = re.compile(r'[\\"\x00-\x1f]|(?<=\\)[uU]')
+_MOST_MEMBERS = 50  # of a container: SPARQL has no wildcard for rdf:_1, rdf:_2, ...
+_PADDING = "^[\\s\u3000]+|[\\s\u3000]+$"
 _NOT_IN_IRIS = re.compile(r'[<>"{}|^`\\\x00-\x20]')
 
 
@@ -28,10 +30,16 @@ def _iri(text: str) -> str:
     return "<" + _NOT_IN_IRIS.sub(lambda match: quote(match[0]), text) + ">"
 
 
+def _hop(step: str) -> str:
+    if step == v.FIRST:
+        return f"{_iri(v.REST)}*/{_iri(v.FIRST)}"
+    if step == v.MEMBER:
+        return "(" + "|".join(_iri(f"{v.RDF}_{number + 1}") for number in range(_MOST_MEMBERS)) + ")"
+    return _iri(step)
+
+
 def _route(steps: Iterable[str]) -> str:
-    members = "(" + "|".join(_iri(f"{v.RDF}_{number}") for number in range(1, 21)) + ")"
-    special = {v.FIRST: f"{_iri(v.REST)}*/{_iri(v.FIRST)}", v.MEMBER: members}
-    return "/".join(special.get(step) or _iri(step) for step in steps)
+    return "/".join(map(_hop, steps))
 
 
 class _Writer:
@@ -53,11 +61,8 @@ class _Writer:
                 texts.append(_string(text))
             elif form != v.BLANK:
                 exact.append(f"{_string(text)}^^{_iri(form)}")
-        tests = [
-            f"{left} IN ({', '.join(items)})"
-            for left, items in ((f"STR({variable})", texts), (variable, exact))
-            if items
-        ]
+        groups = ((f"STR({variable})", texts), (variable, exact))
+        tests = [f"{left} IN ({', '.join(items)})" for left, items in groups if items]
         return " || ".join(tests) or "1 = 0"
 
     def bind(self, variable: str, things: Iterable[int]) -> str:
@@ -88,23 +93,24 @@ class _Writer:
         if predicate.has_nodes:
             text += f" FILTER(!isBlank({value}))"
         if predicate.has_blanks:
-            blanks = "|".join(sorted(v.BLANKS))
-            text += f" FILTER(!REGEX(STR({value}), {_string(f'^[ 　]*({blanks})[ 　]*$')}))"
+            blanks = ", ".join(map(_string, sorted(v.BLANKS)))
+            text += f" FILTER(REPLACE(STR({value}), {_string(_PADDING)}, '') NOT IN ({blanks}))"
         if predicate.multilingual:
             other = self.variable("ja")
             text += f' FILTER(!isLiteral({value}) || LANG({value}) IN ("", "ja") || NOT EXISTS'
             text += f' {{ {subject} {_route(predicate.steps)} {other} FILTER(LANG({other}) = "ja") }})'
         return text
 
-    def bridge(self, pairs: Iterable[tuple[int, int]], source: str, target: str) -> str:
+    def bridge(self, pairs: list[tuple[int, int]], source: str, target: str) -> str:
         """Go from a term to the one with the same name; any other term stands for itself."""
-        rows = " ".join(f"({_string(self.graph.text(a))} {self.constant(b)})" for a, b in sorted(pairs))
+        named = [(literal, thing) for literal, thing in sorted(pairs) if self.graph.form(thing) == v.IRI]
+        rows = " ".join(f"({_string(self.graph.text(a))} {_iri(self.graph.text(b))})" for a, b in named)
         text, other = self.variable("text"), self.variable("same")
-        lookup = f"OPTIONAL {{ VALUES ({text} {other}) {{ {rows} }} FILTER(STR({source}) = {text}) }}"
+        lookups = [f"VALUES ({text} {other}) {{ {rows} }}"] if named else []
+        for literal, thing in sorted(set(pairs).difference(named)):
+            lookups.append(f"{self.bind(other, [thing])} BIND({_string(self.graph.text(literal))} AS {text})")
+        lookup = f"OPTIONAL {{ {self.either(lookups)} FILTER(STR({source}) = {text}) }}"
         return f"{lookup} BIND(COALESCE({other}, {source}) AS {target})"
-
-    def constant(self, term: int) -> str:
-        return _iri(self.graph.text(term))
 
     def walk(self, start: str, path: Path, end: str) -> str:
         patterns: list[str] = []
@@ -124,7 +130,8 @@ class _Writer:
                 patterns.append(self.either([self.triple(target, p, start) for p in predicates]))
             else:
                 if bridges and number > 1:
-                    patterns.append(self.bridge(bridges, start, start := self.variable("entity")))
+                    literal, start = start, self.variable("entity")
+                    patterns.append(self.bridge(bridges, literal, start))
                 patterns.append(self.either([self.triple(start, p, target) for p in predicates]))
             start = target
         return "\n  ".join(patterns)
@@ -185,6 +192,11 @@ class _Writer:
         values = self.either([self.walk("?thing", path, "?value") for path in paths])
         return "SELECT DISTINCT ?thing ?value", [*patterns, values]
 
+    def each_thing(self) -> list[tuple[str, str]]:
+        """A variable for each thing in question, and the pattern that binds it."""
+        variables = {thing: self.variable("thing") for thing in self.result.things}
+        return [(variable, self.bind(variable, [thing])) for thing, variable in variables.items()]
+
     def write(self, query: Query) -> tuple[str, list[str]]:
         if not self.typed() or (isinstance(query.ask, Same) and self.result.compared):
             return self.compared(query)
@@ -201,17 +213,13 @@ class _Writer:
                 return "ASK", [self.bind("?thing", [thing]), others]
             case Holds(conditions, of_all):
                 each = [
-                    " ".join([self.bind(variable, [thing]), *(self.condition(variable, c) for c in conditions)])
-                    for thing in self.result.things
-                    for variable in [self.variable("thing")]
+                    " ".join([bound, *(self.condition(variable, condition) for condition in conditions)])
+                    for variable, bound in self.each_thing()
                 ]
                 return "ASK", each if of_all else [self.either(each)]
             case Same(path, negated):
-                shared = " ".join(
-                    f"{self.bind(variable, [thing])} {self.walk(variable, path, '?shared')}"
-                    for thing in self.result.things
-                    for variable in [self.variable("thing")]
-                )
+                walks = [f"{bound} {self.walk(variable, path, '?shared')}" for variable, bound in self.each_thing()]
+                shared = " ".join(walks)
                 return "ASK", [f"FILTER NOT EXISTS {{ {shared} }}" if negated else shared]
 
 

@@ -18,6 +18,7 @@ from zsnlu.text.tokens import words_of
 
 TIMES = ("date", "day of year", "clock")
 _LONGEST_TEXT = 300
+_SAME_MAGNITUDE = 3  # a factor
 
 
 def _holds_words(label: str, text: str) -> bool:
@@ -79,13 +80,19 @@ class Meanings:
             return True
         # With no unit to go by, only an amount of their own magnitude is taken to be in the values' unit.
         numbers = [sample.number for sample in samples if not sample.dimension]
-        return bool(numbers) and (min(numbers) / 3 <= amount.number <= 3 * max(numbers) or not amount.dimension)
+        if not numbers or not amount.dimension:
+            return bool(numbers)
+        return min(numbers) / _SAME_MAGNITUDE <= amount.number <= _SAME_MAGNITUDE * max(numbers)
 
     def truth(self, value: int) -> bool | None:
         text = normalize(self.graph.label(value)[:_LONGEST_TEXT]).strip()
         if text.isdigit() and self.graph.form(value) != XSD + "boolean":
             return False if not int(text) else None
         return False if pattern("no").fullmatch(text) else True if pattern("yes").fullmatch(text) else None
+
+    def is_unknown(self, value: int) -> bool:
+        """Whether a value only says that the fact is not known."""
+        return pattern("unknown_value").fullmatch(normalize(self.graph.label(value)[:_LONGEST_TEXT])) is not None
 
     def _is_switch(self, predicate: int) -> bool:
         """Whether a predicate's values say yes or no."""

@@ -18,10 +18,8 @@ from zsnlu.training.cases import Case
 def _fit(rows: list[dict[str, float]], right: list[bool]) -> dict[str, float]:
     """Logistic regression that is drawn towards the prior weights, so a corpus with few answers keeps those."""
     names = sorted({name for row in rows for name in row})
-    matrix, prior = (
-        np.array([[row.get(name, 0.0) for name in names] for row in rows]),
-        np.array([*map(prior_weight, names)]),
-    )
+    matrix = np.array([[row.get(name, 0.0) for name in names] for row in rows])
+    prior = np.array([prior_weight(name) for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = matrix @ weights
