@@ -39,15 +39,14 @@ START = "import sys, zsnlu; zsnlu.load(sys.argv[1]).ask(sys.argv[2])"
 ASK = """import json, sys, time, zsnlu
 nlu = zsnlu.load(sys.argv[1])
 for text in sys.argv[2:]:
-    start = time.perf_counter()
+    start = time.process_time()
     answer = nlu.ask(text)
-    print(json.dumps([time.perf_counter() - start, [entry.label for entry in answer.answers]]))"""
+    print(json.dumps([time.process_time() - start, [entry.label for entry in answer.answers]]))"""
 # A child's peak counts that of the process it was forked from, so a small one stands in between.
-WATCH = """import resource, subprocess, sys, time
-start = time.perf_counter()
+WATCH = """import resource, subprocess, sys
 subprocess.run([sys.executable, "-c", *sys.argv[1:]], check=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(time.perf_counter() - start, peak / 2**20)"""
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))"""
 
 
 class Lookup(NamedTuple):
@@ -166,7 +165,8 @@ def measure(folder: Path, triples: int) -> str:
         "",
         f"`python -m eval.scale_benchmark`, {time.strftime('%Y-%m-%d')}: {platform.machine()}, {os.cpu_count()} cores, "
         f"Python {platform.python_version()}. The KB is generated Turtle with {triples // TRIPLES_EACH:,} entities. "
-        f"Each figure comes from a fresh process; later starts and questions are the median of {ROUNDS}.",
+        "Each figure comes from a fresh process on one thread. Times are CPU time, which other load disturbs less; "
+        f"later starts and questions are the median of {ROUNDS}.",
         "",
         "| measure | this KB | against | its figure | ratio | target |",
         "|---|---:|---|---:|---:|---:|",

@@ -129,3 +129,11 @@ def test_spans_index_the_question_as_typed(nlu, text):
     result = json.loads(json.dumps(nlu.ask(text).to_dict(), allow_nan=False))
     assert result["text"] == text
     assert all(text[span["start"] : span["end"]] == span["text"] != "" for span in result["spans"])
+
+
+def test_an_oversized_file_is_refused_before_it_is_read(tmp_path, model, monkeypatch):
+    monkeypatch.setattr("zsnlu.kb.cache.checksum", pytest.fail)
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(600 << 20)
+    with pytest.raises(zsnlu.ZsnluError, match="limit"):
+        zsnlu.load(tmp_path / "big.csv", model=model)

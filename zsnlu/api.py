@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pyoxigraph import Quad
 
 StrPath = str | os.PathLike[str]
+_SLOW_TO_CHECKSUM = 512 << 20  # a larger file is held to its limits before the cache reads all of it
 
 
 class NLU:
@@ -80,6 +81,11 @@ def _compile(kb: "StrPath | Iterable[StrPath] | rdflib.Graph", model: Model, nam
 
         return _build(read_graph(kb), model)
     paths = [find_kb(given) for given in ([kb] if isinstance(kb, str | os.PathLike) else cast(Iterable[StrPath], kb))]
+    for path in paths:
+        if path.is_file() and path.stat().st_size > _SLOW_TO_CHECKSUM:
+            from zsnlu.kb.read import check_file
+
+            check_file(path)
 
     def build() -> Compiled:
         from zsnlu.kb.read import read_files  # a cached KB needs no reader

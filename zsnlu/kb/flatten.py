@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,7 @@ class _Walker:
             self.held.setdefault(node, []).append((predicate, value))
         self.subjects = set(np.unique(triples.rows[:, 0]).tolist())
         self.budget = MAX_GROWTH * len(triples.rows) + 100_000
+        self.short_texts = lru_cache(64)(self._short_texts)
 
     def walk(self, subject: int, predicate: int, node: int) -> Iterator[tuple[tuple[str, ...], Trail]]:
         """Each value under a blank node. A node is entered once, so cycles end."""
@@ -73,16 +75,20 @@ class _Walker:
                 "Give IRIs to the nodes that many things share."
             )
 
+    def _short_texts(self, holder: int) -> list[tuple[int, int]]:
+        texts, form = self.triples.texts, self.triples.form
+        return [
+            pair for pair in self.held[holder][:32] if len(texts[pair[1]]) <= LONGEST_ROLE and form(pair[1]) in _WORDED
+        ]
+
     def roles(self, trail: Trail) -> Iterator[tuple[str, int]]:
         """Short texts beside a value that say what it is to the subject: [ target :x ; note "mentor" ]."""
         triples, (holder, own_step, value) = self.triples, trail[-3:]
         is_target = value in self.subjects or triples.form(value) == IRI
-        for step, text in self.held[holder][:32]:
-            worded = triples.form(text) in _WORDED and len(triples.texts[text]) <= LONGEST_ROLE
-            if step != own_step and worded:
-                words = v.local_words(triples.texts[step])
-                if words in v.ROLES or (is_target and words not in v.CARRIERS):
-                    yield triples.texts[step], text
+        for step, text in self.short_texts(holder):
+            words = v.local_words(triples.texts[step])
+            if step != own_step and (words in v.ROLES or (is_target and words not in v.CARRIERS)):
+                yield triples.texts[step], text
 
 
 def flatten(triples: Triples, entities: np.ndarray, inner: np.ndarray) -> Flattened:

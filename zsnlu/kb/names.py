@@ -17,6 +17,7 @@ from zsnlu.text.tokens import words_of
 
 LONGEST_VALUE = 60
 _POSTINGS_BUDGET = 1500  # keeps the cost of a question from following the size of the KB
+_CROWD, _SHARE_IN_A_CROWD = 20_000, 0.5  # among this many names, a few shared characters are chance
 _FIRST_KANJI, _LAST_KANJI = 0x4E00, 0x9FFF
 _KANJI = re.compile("[一-鿿]")
 _NUMERIC = re.compile(r"\D{0,2}\d++(?:\D\d++)*+\D{0,3}|https?.*")
@@ -147,5 +148,7 @@ class NameIndex:
                 shared[number] = shared.get(number, 0.0) + weight
             budget -= len(postings)
         likely = sorted(shared, key=shared.__getitem__, reverse=True)[: 4 * limit]
+        if len(self._lengths) > _CROWD:
+            likely = [number for number in likely if shared[number] >= _SHARE_IN_A_CROWD * shared[likely[0]]]
         likely.sort(key=lambda number: -shared[number] * self._lengths[number] ** -0.15)
         return [self._key(number) for number in likely[:limit]]

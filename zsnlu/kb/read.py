@@ -58,7 +58,8 @@ def _largest_unpacked(path: Path) -> int:
     return min(_largest(path), max(FREE_UNPACKED, HIGHEST_COMPRESSION * path.stat().st_size))
 
 
-def _check(path: Path) -> None:
+def check_file(path: Path) -> None:
+    """What can be told without reading it."""
     if path.is_dir():
         raise ZsnluError(f"{path} is a folder. Give the files in it.")
     size = path.stat().st_size
@@ -68,6 +69,10 @@ def _check(path: Path) -> None:
         raise ZsnluError(f"cannot tell the format of {path}. Give it one of the suffixes {' '.join(SUFFIXES)}.")
     if size > _largest(path):
         raise ZsnluError(f"{path} is over {_largest(path) >> 20:,} MiB, the limit for its format. Split it.")
+
+
+def _check(path: Path) -> None:
+    check_file(path)
     if _is_gzipped(path):
         limit = _largest_unpacked(path)
         if any(unpacked > limit for unpacked in accumulate(map(len, _blocks(path)))):

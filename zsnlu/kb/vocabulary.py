@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from urllib.parse import unquote
 
 from zsnlu.paths import RESOURCES
@@ -30,5 +31,6 @@ def local_name(iri: str) -> str:
     return unquote(re.split("[#/:]", iri.rstrip("#/"))[-1])
 
 
+@lru_cache(4096)
 def local_words(iri: str) -> str:
     return split_identifier(local_name(iri))
