@@ -8,8 +8,7 @@ from zsnlu.joint.data.tagging import Utterance
 from zsnlu.joint.decoding import decode
 from zsnlu.joint.network.heads import Network
 
-SELF_TRAINING_START = 0.25  # the share of the epochs in which only given labels are trusted
-SELF_TRAINING_CONFIDENCE = 0.8
+SELF_TRAINING_CONFIDENCE = 0.95
 BATCHES_SORTED_TOGETHER = 8
 
 
@@ -18,8 +17,10 @@ def epoch_batches(
 ) -> list[list[Utterance]]:
     """`done` is the share of the epochs that are over."""
     settings = network.settings
-    drawn = rng.sample(pool, min(len(pool), settings.unlabelled_per_epoch))
-    if settings.self_training and done >= SELF_TRAINING_START:
+    # An untrained network would satisfy the constraint the easy way, by finding no slots at all.
+    wanted = settings.unlabelled_per_epoch if done >= settings.unlabelled_start else 0
+    drawn = rng.sample(pool, min(len(pool), wanted))
+    if settings.self_training:
         drawn = _self_labelled(network, drawn)
     if not (settings.constraint_weight or settings.one_hot_weight):
         drawn = [utterance for utterance in drawn if utterance.intent]

@@ -30,7 +30,8 @@ class Settings:
 
     epochs: int = 20
     min_labelled_per_epoch: int = 2000  # a smaller set is repeated
-    unlabelled_per_epoch: int = 4000  # drawn anew from a larger pool
+    unlabelled_per_epoch: int = 3000  # drawn anew from a larger pool
+    unlabelled_start: float = 0.4  # the share of the epochs that see labelled utterances only
     batch_size: int = 32
     learning_rate: float = 1e-2
     anneal: bool = True
@@ -41,7 +42,7 @@ class Settings:
             self._require(name, 0 < getattr(self, name) < math.inf, "above 0")
         for name in ("constraint_weight", "one_hot_weight", "unlabelled_per_epoch"):
             self._require(name, 0 <= getattr(self, name) < math.inf, "of 0 or more")
-        for name in ("word_dropout", "swap_rate"):
+        for name in ("word_dropout", "swap_rate", "unlabelled_start"):
             self._require(name, 0 <= getattr(self, name) <= 1, "from 0 to 1")
         self._require("dropout", 0 <= self.dropout < 1, "from 0 to below 1")
         self._require("seed", 0 <= self.seed < 2**63, "from 0 to 2**63 - 1")
@@ -64,6 +65,7 @@ class Settings:
             epochs=30,
             min_labelled_per_epoch=0,
             unlabelled_per_epoch=1_000_000,
+            unlabelled_start=0.0,
             learning_rate=3e-3,
             anneal=False,
         )
