@@ -163,5 +163,7 @@ class Clauses:
     def unread_nouns(self) -> list[Range]:
         """The loose nouns that add something to the asking sentence."""
         asking = [span for span in self.loose_nouns() if overlaps(self.cues.place(span), self.asking_sentence)]
-        here = [span for span in asking if span[0] and pattern("here").fullmatch(self.question.words[span[0] - 1].surface)]
+        here = [
+            span for span in asking if span[0] and pattern("here").fullmatch(self.question.words[span[0] - 1].surface)
+        ]
         return [span for span in asking if span not in here and not self.is_generic(span)]

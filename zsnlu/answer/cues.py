@@ -47,7 +47,9 @@ class Cues:
     def __init__(self, reading: Reading) -> None:
         self.question = question = reading.scene.question
         self._tokens = question.tokens
-        names = [link for link in reading.links if link.role == "subj" or (link.role == "obj" and link.entry is not None)]
+        names = [
+            link for link in reading.links if link.role == "subj" or (link.role == "obj" and link.entry is not None)
+        ]
         masks = [(link.span, link.role[0].upper()) for link in names]
         self.unnamed = self._masked(question.normal, masks)
         labels = reading.scene.predicate_mentions
@@ -91,8 +93,10 @@ class Cues:
         between, last_word = self.between(first, second), self.question.words[first[1] - 1]
         if self.asks(first) and self.asks(second):
             return True
+        if pattern("not_joining").fullmatch(between) or self.supposes(first, second):
+            return False
         runs_on = pattern("pause").fullmatch(between or last_word.surface) and (self.asks(first) or not between)
-        return bool(pattern("joining").search(between) or runs_on) and not self.supposes(first, second)
+        return bool(pattern("joining").search(between) or runs_on)
 
     def sentence(self, position: int) -> Place:
         start = max(self.text.rfind(mark, 0, position) for mark in "。!?") + 1

@@ -70,13 +70,16 @@ class Responder:
     def _examples(self, reading: Reading) -> tuple[int, ...]:
         """Some things that have what was asked."""
         graph = self.meanings.graph
-        facts = [fact for asked in _entries(reading, "pred") for fact in graph.by_predicate[asked][:_FACTS_FOR_EXAMPLES]]
+        facts = [
+            fact for asked in _entries(reading, "pred") for fact in graph.by_predicate[asked][:_FACTS_FOR_EXAMPLES]
+        ]
         return tuple(dict.fromkeys(map(graph.subject, facts)))[:_EXAMPLES]
 
     def _context_after(self, turn: Turn, declined: Declined, context: Context) -> Context:
         """Small talk changes nothing. After an unknown name, the old subject is no longer the topic."""
         reading = turn.reading
-        named = any(link.role != "pred" for link in reading.links)
+        proper_noun = any("固有" in word.detail for word in reading.scene.question.words)
+        named = proper_noun or any(link.role != "pred" for link in reading.links)
         question = reading.scene.question.text if _entries(reading, "pred") or declined.choices else context.question
         if not named and not _entries(reading, "pred"):
             return context

@@ -110,9 +110,11 @@ class Execution:
 
     def _candidates(self, selection: Selection, extreme: Extreme | None) -> list[int]:
         if selection.named is not None:
-            reached = [end for thing in selection.named for end in self.follow(thing, selection.via)]
-            if not reached:
-                raise self._missing(selection.named[0], selection.via)
+            reached = []
+            for thing in selection.named:
+                if not (ends := self.follow(thing, selection.via)):
+                    raise self._missing(thing, selection.via)
+                reached += ends
             self.result.facts += [fact for end in reached for fact in end.facts]
             return list(dict.fromkeys(end.value for end in reached))
         pools = [self._holders(c.path, None if c.negated else c.test) for c in selection.conditions]
@@ -238,7 +240,8 @@ class Execution:
     def run(self, query: Query) -> Result:
         selection, ask, result = query.selection, query.ask, self.result
         chosen = self._select(selection, query.extreme, needs_all=isinstance(ask, Wins))
-        things, among_named = list(chosen), selection.named is not None and not selection.via
+        things = list(chosen)
+        among_named = selection.named is not None and (not selection.via or len(selection.named) > 1)
         if not things and not isinstance(ask, Count | Wins):
             raise Declined("no_match")
         if query.extreme:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.solve import Solver
 from zsnlu.errors import ZsnluError
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Link
-from zsnlu.ranker.scene import contains, overlaps
+from zsnlu.ranker.scene import contains
 from zsnlu.results import Context
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
@@ -38,6 +37,35 @@ def _only_names_things(reading: Reading) -> bool:
     rest = [word for at, word in words if not any(contains(link.span, (at, at + 1)) for link in reading.links)]
     filler = pattern("filler").fullmatch
     return all(not word.content or filler(word.surface) or filler(word.base) for word in rest)
+
+
+def _has_own_topic(reading: Reading) -> bool:
+    """Whether words before the first span say whose it is, though the KB lacks that name."""
+    question = reading.scene.question
+    owner = pattern("owner").search(question.normal, 0, question.tokens[reading.links[0].span[0]].start)
+    if owner is None or pattern("pointing_back").search(owner[0]):
+        return False
+    return not any(pattern(cue).fullmatch(owner[1]) for cue in ("generic", "filler"))
+
+
+def _without_pointed_names(reading: Reading) -> Reading:
+    """The ranker may take そのお寺 for a name."""
+    scene = reading.scene
+
+    def is_pointed_at(link: Link) -> bool:
+        start, end = link.span
+        vague = link.role == "subj" and link.span not in scene.mentions.whole
+        return vague and pattern("pointing_back").search(scene.question.piece(max(start - 2, 0), end)) is not None
+
+    return replace(reading, links=[link for link in reading.links if not is_pointed_at(link)])
+
+
+def _reworded(earlier: Reading, old: Link, reading: Reading) -> str:
+    """The earlier question, with an utterance's names in place of one of its spans."""
+    before, now = earlier.scene.question, reading.scene.question
+    start, end = before.offsets(*old.span)
+    names = now.text[slice(*now.offsets(reading.links[0].span[0], reading.links[-1].span[1]))]
+    return before.text[:start] + names + before.text[end:]
 
 
 @dataclass(frozen=True)
@@ -94,11 +122,8 @@ class FollowUps:
         old = next((link for link in earlier.links if link.role == "obj" and holders(link) & holders(new)), None)
         if old is None or more:
             return None
-        before, now = earlier.scene.question, reading.scene.question
-        start, end = before.offsets(*old.span)
-        text = before.text[:start] + now.text[slice(*now.offsets(*new.span))] + before.text[end:]
-        about_named = _names(earlier) or pattern("pointing").search(before.normal)
-        return Turn(self.read(text), self._things(self.context.subjects) if about_named else (), None, new.support)
+        things = () if _names(earlier) or self._stands_alone(earlier) else self._things(self.context.subjects)
+        return Turn(self.read(_reworded(earlier, old, reading)), things)
 
     def _asked_again(self, reading: Reading) -> Turn | None:
         """The earlier question, if this utterance only fills a gap in it."""
@@ -111,27 +136,21 @@ class FollowUps:
         if turn := self._with_other_value(earlier, reading):
             return turn
         behind = [reading.scene.index.things_behind(link.entry or 0) for link in reading.links]
-        was_a_search = not _names(earlier) and self._stands_alone(earlier)
-        if was_a_search or not all(behind):
+        if not all(behind) or (not _names(earlier) and self._stands_alone(earlier)):
             return None
+        if len(_names(earlier)) == 1:
+            return Turn(self.read(_reworded(earlier, _names(earlier)[0], reading)))
         return Turn(earlier, [things[0] for things in behind], None, min(link.support for link in reading.links))
 
     def _stands_alone(self, reading: Reading) -> bool:
         if pattern("pointing_at_one").search(reading.scene.question.normal):
             return False
-        _, refusal = self.solver.solutions(reading)
-        return refusal is None or refusal.reason not in ("which_subject", "no_predicate")
-
-    def _has_own_topic(self, reading: Reading) -> bool:
-        """Whether some noun before the predicate says whose it is, though the KB lacks that name."""
-        clauses = Clauses(reading, self.solver.meanings)
-        return any(
-            span < reading.links[-1].span
-            and pattern("owns").match(clauses.cues.text, clauses.cues.place(span)[1])
-            and not pattern("filler").fullmatch(clauses.question.piece(*span))
-            and not pattern("pointing").search(clauses.question.piece(max(span[0] - 1, 0), span[1]))
-            for span in clauses.unread_nouns()
-        )
+        solutions, refusal = self.solver.solutions(reading)
+        if refusal:
+            return refusal.reason not in ("which_subject", "no_predicate")
+        # 長谷にある? seeks nothing, so it is about the last subject.
+        seeks = any(pattern(cue).search(reading.scene.question.normal) for cue in ("interrogative", "request"))
+        return seeks or "no head" not in solutions[0].features or reading.scene.question.words[-1].noun
 
     def _referents(self, reading: Reading, pointing: bool) -> list[int]:
         """そこ points at the last answer, if that has what is asked; else the subject carries over."""
@@ -144,15 +163,10 @@ class FollowUps:
     def resolve(self, reading: Reading) -> Turn:
         if self.context.question and (turn := self._asked_again(reading)):
             return turn
-        question = reading.scene.question
-        pointing = pattern("pointing_back").search(question.normal)
-        if pointing:  # the ranker may have taken そのお寺 for a name
-            cues = Clauses(reading, self.solver.meanings).cues
-            vague = [link for link in _names(reading) if link.span not in reading.scene.mentions.whole]
-            pointed = [link for link in vague if overlaps(cues.place(link.span), (pointing.start(), pointing.end() + 1))]
-            kept = [link for link in reading.links if all(link is not other for other in pointed)]
-            reading = replace(reading, links=kept)
-        if _names(reading) or not reading.links or self._has_own_topic(reading):
+        pointing = pattern("pointing_back").search(reading.scene.question.normal)
+        if pointing:
+            reading = _without_pointed_names(reading)
+        if _names(reading) or not reading.links or _has_own_topic(reading):
             return Turn(reading)
         if not pointing and self._stands_alone(reading):
             return Turn(reading)

@@ -3,11 +3,14 @@
 from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.cues import is_converse
 from zsnlu.answer.execute import Result
+from zsnlu.answer.heads import find_head
 from zsnlu.answer.query import Affirms, Declined, Holds, OneOf, Query, Values
 from zsnlu.answer.values import aligned
+from zsnlu.ranker.profile import sample_values
 from zsnlu.ranker.scene import overlaps
 from zsnlu.text.amounts import find_amounts, parse_value
 from zsnlu.text.cues import pattern
+from zsnlu.text.normal import fold
 
 _MEASURES = {"length", "mass", "volume", "area", "yen", "duration"}  # a value in one never answers for another
 
@@ -37,15 +40,31 @@ def _no_unread_condition(clauses: Clauses, query: Query) -> None:
             raise Declined("no_value", words=clauses.question.piece(*span))
 
 
+def _no_missing_category(clauses: Clauses) -> None:
+    """Among 掃除機 and 冷蔵庫, the word 洗濯機 names a category that the KB lacks, not all of them."""
+    graph, question = clauses.graph, clauses.question
+    for span in clauses.unread_nouns()[-1:]:
+        said = question.key(*span)
+        if clauses.cues.follows("ends_search", span) and pattern("kind_suffix").fullmatch(said[-1:]):
+            values = [value for predicate in clauses.meanings.categories for value in sample_values(graph, predicate)]
+            names = [fold(graph.label(value)) for value in values]
+            if any(name.endswith(said[-1]) for name in names) and not any(name.endswith(said) for name in names):
+                raise Declined("no_value", words=question.piece(*span))
+
+
 def _no_unknown_relation(clauses: Clauses, ask: Holds) -> None:
     """AはBのライバルですか is not settled by another relation between the two."""
+    tests = [condition.test for condition in ask.conditions if isinstance(condition.test, OneOf)]
+    if not any(clauses.index.things_behind(term) for test in tests for term in test.terms):
+        return
+    find_head(clauses)  # AはBの製品ですか names a class instead
     used = [condition.path[0].predicates[0] for condition in ask.conditions]
-    values = [term for condition in ask.conditions if isinstance(condition.test, OneOf) for term in condition.test.terms]
-    for link in clauses.links("pred") if any(map(clauses.index.things_behind, values)) else ():
-        is_noun = clauses.question.words[link.span[1] - 1].noun
-        names_relation = is_noun and clauses.cues.follows("copula", link.span) and not clauses.is_generic(link.span)
-        if names_relation and not any(is_converse(clauses.reading, link, predicate) for predicate in used):
-            raise Declined("no_predicate", words=clauses.said(link))
+    links = [link for link in clauses.links("pred") if not any(is_converse(clauses.reading, link, p) for p in used)]
+    values = [link.span for link in clauses.reading.links if link.role == "obj"]
+    for span in [link.span for link in links if not clauses.is_generic(link.span)] + clauses.unread_nouns():
+        owned = any(pattern("of").fullmatch(clauses.cues.between(value, span)) for value in values)
+        if owned and clauses.cues.follows("copula", span):
+            raise Declined("no_predicate", words=clauses.question.piece(*span))
 
 
 def _in_the_unit_asked(clauses: Clauses, result: Result) -> None:
@@ -66,6 +85,7 @@ def check(clauses: Clauses, query: Query, result: Result) -> None:
     _no_arithmetic(clauses, query)
     if query.selection.named is None:
         _no_unread_condition(clauses, query)
+        _no_missing_category(clauses)
         # A name turns into a condition only where something else is sought.
         flags, lone = clauses.doubts.flags, len(query.selection.conditions) == 1
         if flags["read as obj"] and flags["no head"] and lone and not result.findings:

@@ -37,7 +37,7 @@ def _bare(clauses: Clauses, span: Range) -> Range:
 
 
 def _plausible_classes(clauses: Clauses) -> set[int]:
-    """The classes whose members have what the question speaks of, or lead to things that have."""
+    """The classes whose members have what the question speaks of."""
     graph = clauses.graph
     entries = [(link.role, link.entry) for link in clauses.free if link.entry is not None]
     wanted = {p for role, entry in entries for p in ([entry] if role == "pred" else graph.predicates_to(entry))}
@@ -122,12 +122,26 @@ def _heads_in(clauses: Clauses, link: Link, plausible: set[int]) -> Iterator[Hea
         yield from filter(None, (_spelled_head(clauses, run) for run in runs))
 
 
+def _head_beyond(clauses: Clauses, plausible: set[int], head: Head | None) -> Head | None:
+    """A last noun of a class that lies a hop away from the conditions: 力餅が名物の地区にあるお寺."""
+    for span in clauses.unread_nouns()[-1:]:
+        place, bare = clauses.cues.place(span), _bare(clauses, span)
+        if (head and head.place >= place) or not clauses.cues.follows("ends_search", span):
+            continue
+        likeness = _likeness(clauses, bare, clauses.index.class_names.keys() - plausible)
+        if max(likeness.values(), default=0.0) >= _SURELY_LIKE:
+            meant = _meant_classes(clauses, clauses.question.key(*bare), likeness)
+            return Head(place, _with_subclasses(clauses.graph, meant))
+    return None
+
+
 def find_head(clauses: Clauses) -> Head | None:
     """The last noun that names a class."""
     plausible = _plausible_classes(clauses)
     heads = [head for span in clauses.loose_nouns() if (head := _head_of(clauses, span, plausible))]
     heads += [head for link in clauses.free for head in _heads_in(clauses, link, plausible)]
     head = max(heads, key=lambda head: (head.spelled, not head.generic, head.place), default=None)
+    head = _head_beyond(clauses, plausible, head) or head
     if head:
         for link in [link for link in clauses.free if clauses.place(link) == head.place]:
             clauses.drop(link)

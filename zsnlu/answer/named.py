@@ -5,7 +5,21 @@ from zsnlu.answer.conditions import ConditionReader
 from zsnlu.answer.cues import Place
 from zsnlu.answer.execute import Execution
 from zsnlu.answer.paths import read_paths, shared_path
-from zsnlu.answer.query import Affirms, Condition, Count, Declined, Holds, Path, Query, Same, Selection, Things, Values, Wins
+from zsnlu.answer.query import (
+    Affirms,
+    Condition,
+    Count,
+    Declined,
+    Extreme,
+    Holds,
+    Path,
+    Query,
+    Same,
+    Selection,
+    Things,
+    Values,
+    Wins,
+)
 from zsnlu.answer.scales import read_extreme
 from zsnlu.answer.search import conclude
 from zsnlu.answer.subjects import Subjects
@@ -58,7 +72,15 @@ class NamedPlanner:
         after_names = max((clauses.place(links[0])[1] for links in self.subjects.values() if links), default=0)
         clauses.explained += [cue.span() for cue in (superlative, cues.find("than")) if cue]
         extreme = read_extreme(clauses, self.things, superlative.start() if superlative else after_names)
-        return Query(self.selection, Things() if favourite is None else Wins(favourite), extreme)
+        if favourite is not None:
+            return Query(self.selection, Wins(favourite), extreme)
+        hop, *rest = extreme.path
+        repeated = [link for link in clauses.links("pred") if link.entry in hop.predicates]
+        for link in repeated:
+            clauses.drop(link)
+        if rest and repeated:  # AのPとBのPでは: the two Ps compete, not A and B
+            return Query(Selection(self.things, (hop,)), Things(), Extreme(tuple(rest), extreme.sign))
+        return Query(self.selection, Things(), extreme)
 
     def _describes(self, place: Place) -> bool:
         """Whether a value only describes a thing that is named: it is in another sentence, or runs 京都のA."""

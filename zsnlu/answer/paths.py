@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from zsnlu.answer.clauses import SYNONYM, Clauses
+from zsnlu.answer.cues import is_converse
 from zsnlu.answer.query import Declined, Path, Step
 from zsnlu.ranker.link import Link
 from zsnlu.ranker.profile import sample_values
@@ -33,6 +34,17 @@ def _appeal(clauses: Clauses, link: Link | None) -> list[float]:
     return appeal
 
 
+def _goes_the_way(clauses: Clauses, link: Link | None, step: Step) -> bool:
+    """Aの師匠 is never the one whose 師匠 is A, and Aの弟子 always is."""
+    if link is None or link.entry not in step.predicates:
+        return True
+    if is_converse(clauses.reading, link, step.predicates[0]):
+        return step.inverse
+    names = [other for other in clauses.reading.links if other.role == "subj" and other.span < link.span]
+    owned = names and pattern("of").fullmatch(clauses.cues.between(names[-1].span, link.span))
+    return not (step.inverse and owned and link.span in clauses.reading.scene.predicate_mentions)
+
+
 def best_walk(clauses: Clauses, first: Link | None, second: Link, things: Sequence[int]) -> Walk | None:
     """The two steps through the graph that best fit two spans. With no first span, the whole question chooses."""
     neighbours = clauses.neighbours(things)
@@ -42,6 +54,7 @@ def best_walk(clauses: Clauses, first: Link | None, second: Link, things: Sequen
     walks = [
         Walk(min(outward[a], onward[b]) + (outward[a] + onward[b]) / 4 - _BACKWARDS * step.inverse, step, b)
         for step, middles in neighbours.items()
+        if _goes_the_way(clauses, first, step)
         for a in step.predicates
         for b in clauses.expected(middles)
         if (a != b or not step.inverse) and (first is not None or b == second.entry)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from zsnlu.answer.cues import Cues, is_converse
-from zsnlu.answer.rereading import in_other_role, with_value
+from zsnlu.answer.rereading import in_other_role, unlinked_values, with_value
 from zsnlu.answer.values import Meanings
 from zsnlu.kb.names import Kind
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Link
 from zsnlu.ranker.scene import overlaps
 from zsnlu.text.cues import pattern
+from zsnlu.text.normal import fold
 from zsnlu.text.question import Range
 
 
@@ -59,6 +60,31 @@ def _as_scope(reading: Reading, cues: Cues, name: Link, meanings: Meanings) -> R
     return reading
 
 
+def _as_class_word(reading: Reading, cues: Cues, name: Link) -> Reading:
+    """図書館 is short for 中央図書館 in 図書館の住所は, but not in 一番広い図書館は or 図書館は何件."""
+    scene, said = reading.scene, reading.scene.question.key(*name.span)
+    labels = (fold(scene.index.graph.label(choice.entry)) for choice in name.choices)
+    if name.span in scene.mentions.whole or not any(label.endswith(said) for label in labels):
+        return reading
+    before = [link for link in reading.links if link.span < name.span]
+    asked = [link for link in reading.links if link.span > name.span]
+    counted = cues.find("records", cues.place(name.span)[1])
+    described = before and cues.sentence(cues.place(name.span)[0])[0] <= cues.place(before[-1].span)[0]
+    inverted = pattern("topic").search(cues.between(before[-1].span, name.span)) if before else None
+    if counted or (described and not inverted and not asked):
+        return replace(reading, links=before + asked)
+    return reading
+
+
+def _with_categories(reading: Reading, meanings: Meanings) -> Reading:
+    """With no subject, a value of a column such as 種別 says what is sought."""
+    for span, term in list(unlinked_values(reading)):
+        is_category = not meanings.categories.isdisjoint(meanings.graph.predicates_to(term))
+        if is_category and not any(overlaps(span, link.span) for link in reading.links):
+            reading = with_value(reading, span, term)
+    return reading
+
+
 def _as_relation(reading: Reading, cues: Cues, meanings: Meanings) -> Reading:
     """AのPはBですか says that A has B. AはBのPですか says that B has A, unless P is worded the other way round."""
     first, middle, last = reading.links
@@ -68,7 +94,8 @@ def _as_relation(reading: Reading, cues: Cues, meanings: Meanings) -> Reading:
         return reading
     if middle.role == "pred" and last.role == "subj":
         is_topic = pattern("topic").search(cues.between(middle.span, last.span))
-        return _swapped(reading, last._replace(role="obj")) if is_topic else reading
+        value = None if last.entry == first.entry else last.entry  # its own alias is checked as text
+        return _swapped(reading, last._replace(role="obj", entry=value)) if is_topic else reading
     owned = last.role == "pred" and pattern("of").fullmatch(cues.between(middle.span, last.span))
     if not owned or middle.role == "pred" or middle.entry is None or not cues.follows("topic", first.span):
         return reading
@@ -97,8 +124,11 @@ def repaired(reading: Reading, meanings: Meanings) -> Reading:
     if len(reading.links) == 3 and (changed := _as_relation(reading, cues, meanings)) is not reading:
         return changed
     match names:
+        case [] if reading.links:
+            reading = _with_categories(reading, meanings)
         case [name]:
-            reading = _as_scope(reading, cues, name, meanings)
+            scoped = _as_scope(reading, cues, name, meanings)
+            reading = _as_class_word(reading, cues, name) if scoped is reading else scoped
         case [first, second]:
             reading = _without_describing_name(reading, cues, first, second)
     return _values_in_predicates(reading, cues)

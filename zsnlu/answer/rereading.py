@@ -88,9 +88,21 @@ def _is_asked(link: Link, reading: Reading, cues: Cues) -> bool:
     subjects = [other.entry for other in reading.links if other.role == "subj" and other.entry is not None]
     if link.role == "obj":
         return link.entry is None and not subjects and cues.follows("case_particle", link.span)
+    if not subjects:
+        generic = pattern("generic").fullmatch(reading.scene.question.piece(*link.span))
+        return link.role == "pred" and bool(others) and cues.asks(link.span) and not generic
     hops = {predicate for subject in subjects for predicate in reading.scene.index.hops(subject)[0]}
     after_a_hop = any(other.span < link.span and other.entry in hops - {link.entry} for other in others)
     return link.role == "pred" and after_a_hop and cues.asks(link.span)
+
+
+def _owns_next(link: Link, reading: Reading, cues: Cues) -> bool:
+    """As a value, the A of Aの師匠 would turn the relation round."""
+    after = next((other for other in reading.links if other.span > link.span), None)
+    if link.role != "subj" or link.entry is None or after is None or after.span not in reading.scene.predicate_mentions:
+        return False
+    has_it = after.entry in reading.scene.index.graph.predicates_of(link.entry)
+    return has_it and pattern("of").fullmatch(cues.between(link.span, after.span)) is not None
 
 
 def _left_out(base: Rereading, link: Link) -> Iterator[Rereading]:
@@ -115,7 +127,7 @@ def rereadings(base: Rereading, meanings: Meanings) -> Iterator[Rereading]:
     reading, cues = base.reading, Cues(base.reading)
     yield from found_values(base)
     for link in reading.links:
-        if other := in_other_role(link, meanings):
+        if (other := in_other_role(link, meanings)) and not _owns_next(link, reading, cues):
             share = sum(choice.probability for choice in link.choices if choice.slate.role == other.role)
             yield base.then(_replacing(reading, link, other), f"read as {other.role}", max(min(share, 1), _UNLIKELY))
         if link.entry is None and link.role != "obj" and _in_a_value(link, reading, meanings):

@@ -66,6 +66,8 @@ def _restricts(clauses: Clauses, link: Link, head: Head | None, searching: bool)
 
 def _nothing_sought(clauses: Clauses) -> Declined:
     asked = clauses.links("pred")
+    if asked and (cue := clauses.cues.find("arithmetic")):
+        return Declined("arithmetic", words=cue[0])
     if known := [link.entry for link in asked if link.entry is not None]:
         return Declined("which_subject", predicate=clauses.index.wordings[known[0]].japanese)
     return Declined("no_predicate", words=clauses.said(asked[0])) if asked else Declined("chat")
@@ -88,7 +90,8 @@ def conclude(clauses: Clauses, selection: Selection, extreme: Extreme | None) ->
     used = {predicate for path in paths for step in path for predicate in step.predicates}
     for link in clauses.links("pred"):
         bare = clauses.is_generic(link.span) and not clauses.question.words[link.span[0]].noun
-        if bare or (link.entry in used and not (extreme and clauses.cues.asks(link.span))):
+        asks_amount = link.entry is not None and clauses.cues.find("amount_asked", *clauses.place(link))
+        if (bare and not asks_amount) or (link.entry in used and not (extreme and clauses.cues.asks(link.span))):
             clauses.drop(link)
     if clauses.links("pred"):
         return Query(selection, Values(read_paths(clauses, _sample(clauses, selection))), extreme)
@@ -100,8 +103,8 @@ def conclude(clauses: Clauses, selection: Selection, extreme: Extreme | None) ->
     return Query(selection, Things(), extreme)
 
 
-def _drop_linking_verbs(clauses: Clauses, head: Head | None) -> None:
-    """In Aが扱う商品 the verb only ties a value to what is sought."""
+def _drop_linking_words(clauses: Clauses, head: Head | None) -> None:
+    """In Aの会社が扱う商品, both 会社 and 扱う only tie a value to what is sought."""
     values = [link for link in clauses.reading.links if link.role == "obj"]
     for link in clauses.links("pred"):
         start, end = clauses.place(link)
@@ -109,6 +112,8 @@ def _drop_linking_verbs(clauses: Clauses, head: Head | None) -> None:
         follows_value = any(0 <= start - clauses.place(value)[1] <= 2 for value in values)
         if head and is_verb and follows_value and end == head.place[0]:
             clauses.drop(link, "linking verb")
+        elif head and link.entry is None and clauses.question.key(*link.span) in clauses.index.class_keys:
+            clauses.drop(link)
 
 
 def _only_counts(clauses: Clauses, link: Link, count: Place) -> bool:
@@ -163,7 +168,7 @@ def plan_search(clauses: Clauses, subjects: Subjects) -> Query:
     searching = bool(conditions or subjects) or extreme_from is not None
     conditions += [reader.switch(link) for link in clauses.links("pred") if _restricts(clauses, link, head, searching)]
     if extreme_from is None:
-        _drop_linking_verbs(clauses, head)
+        _drop_linking_words(clauses, head)
 
     asked = [link for link in clauses.links("pred") if not (count and _only_counts(clauses, link, count.span()))]
     if not (conditions or searching or (not asked and _seeks_whole_class(clauses, head))):

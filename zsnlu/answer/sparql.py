@@ -169,7 +169,8 @@ class _Writer:
         patterns += [self.condition(thing, condition) for condition in selection.conditions]
         if selection.excluded:
             patterns.append(f"FILTER(!({self.among(thing, selection.excluded)}))")
-        return patterns
+        blanks = [other for other in selection.excluded if self.graph.form(other) == v.BLANK]
+        return patterns + [f"FILTER NOT EXISTS {{ {self.bind(thing, [blank])} }}" for blank in blanks]
 
     def things(self, query: Query, thing: str) -> list[str]:
         patterns = self.selection(query.selection, thing)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from zsnlu.answer.query import Affirms, Bound, OneOf
@@ -54,6 +54,12 @@ class Meanings:
         self.amount = lru_cache(8192)(self._amount)
         self.samples = lru_cache(1024)(self._samples)
         self.is_switch = lru_cache(1024)(self._is_switch)
+
+    @cached_property
+    def categories(self) -> set[int]:
+        """The predicates that do the work of classes, as a table's 種別 does."""
+        labels = (normalize(predicate.label) for predicate in self.graph.predicates)
+        return {number for number, label in enumerate(labels) if pattern("category").fullmatch(label)}
 
     def unit(self, predicate: int) -> str:
         """Of the predicate's bare numbers, if its name gives one."""

@@ -1,0 +1,87 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import zsnlu
+
+HERE = Path(__file__).parent
+MANUAL = (HERE.parents[1] / "docs" / "asking.md").read_text(encoding="utf-8")
+DOCUMENTED = re.findall(r"^\|[^|]+\| `([^`]+)` \| ([^|`]+) \|$", MANUAL, re.MULTILINE)
+DOCUMENTED_DECLINES = re.findall(r"^\| `(\w+)` \| `(\w+)` \|[^|]+\| `([^`]+)` \|$", MANUAL, re.MULTILINE)
+ANSWERED = [
+    *DOCUMENTED,
+    ("湊興産は潮風観光の子会社ですか", "いいえ"),
+    ("湊興産は潮風観光の親会社ですか", "はい"),
+    ("潮風観光は湊興産の親会社ですか", "いいえ"),
+    ("潮風観光の親会社は旭商事ですか", "いいえ"),
+    ("潮風観光の親会社の親会社は?", "旭商事"),
+    ("寿寺の運営会社の社長の生年月日は?", "1961-04-02"),
+    ("北山で駐車場があるのは?", "竹林寺"),
+    ("寿寺の入場料は500円以上ですか", "いいえ"),
+    ("南部民俗館の閉館時間は20時ですか", "いいえ"),
+    ("森田一郎と川瀬陽子のうち、生年月日がより早いのは?", "川瀬陽子"),
+    ("森田一郎と川瀬陽子のうち、より後に生まれたのは?", "森田一郎"),
+    ("潮風観光の社長と湊興産の社長はどちらの生年月日が早いですか", "川瀬陽子"),
+    ("長谷の寺で入場料が安いほうは?", "光明院"),
+]
+
+
+def labels(answer):
+    return {entry.label for entry in answer.answers}
+
+
+def test_the_manual_has_examples():
+    assert len(DOCUMENTED) > 10
+    assert len(DOCUMENTED_DECLINES) > 5
+
+
+@pytest.mark.parametrize(("question", "expected"), ANSWERED)
+def test_answers(town, town_graph, agrees, question, expected):
+    answer = town.ask(question)
+    assert labels(answer) == set(expected.split("、"))
+    assert answer.evidence
+    assert agrees(answer, town_graph), answer.sparql
+
+
+@pytest.mark.parametrize(("status", "reason", "question"), DOCUMENTED_DECLINES)
+def test_declines_say_why(town, status, reason, question):
+    answer = town.ask(question)
+    assert (answer.status, answer.reason, answer.answers, answer.sparql) == (status, reason, (), None)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "竹林寺の定休日は月曜日ですか",  # the value is 不明
+        "寿寺と光明院は同じ定休日ですか",
+        "寿寺は南部民俗館より創建年が古いですか",
+        "川瀬陽子の師匠の出身地は?",  # the KB has only the mentor's name
+        "竹林寺の入場料は寿寺の2倍以上ですか",
+        "2番目に入場料が安い寺は?",
+        "潮風観光は湊興産のライバルですか",
+        "新寿寺の住所は?",
+        "イタリアの寺は?",
+    ],
+)
+def test_no_answer_to_another_question(town, question):
+    assert town.ask(question).answers == ()
+
+
+def test_closing_punctuation_changes_nothing(town):
+    for question, _ in ANSWERED:
+        answers = [town.ask(question.removesuffix("?") + mark) for mark in ("", "?", "？", "。")]
+        assert len({(answer.answers, answer.confidence) for answer in answers}) == 1, question
+
+
+def test_unrelated_entities_change_nothing(town, tmp_path):
+    rows = (f'<urn:part:{n}> rdfs:label "部品{n}型"; a <urn:Part>; <urn:serial> "Z{n}" .' for n in range(1000))
+    more = tmp_path / "parts.ttl"
+    more.write_text("@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n" + "\n".join(rows), encoding="utf-8")
+    larger = zsnlu.load(HERE / "town.ttl", more)
+    assert [labels(larger.ask(text)) for text, _ in ANSWERED] == [labels(town.ask(text)) for text, _ in ANSWERED]
+
+
+def test_the_threshold_withholds_answers():
+    answer = zsnlu.load(HERE / "town.ttl", threshold=1).ask("寿寺の住所は?")
+    assert (answer.status, answer.reason, answer.answers) == ("unknown", "unsure", ())
