@@ -122,11 +122,11 @@ def _heads_in(clauses: Clauses, link: Link, plausible: set[int]) -> Iterator[Hea
         yield from filter(None, (_spelled_head(clauses, run) for run in runs))
 
 
-def _head_beyond(clauses: Clauses, plausible: set[int], head: Head | None) -> Head | None:
+def _head_beyond(clauses: Clauses, plausible: set[int], head: Head) -> Head | None:
     """A last noun of a class that lies a hop away from the conditions: 力餅が名物の地区にあるお寺."""
     for span in clauses.unread_nouns()[-1:]:
         place, bare = clauses.cues.place(span), _bare(clauses, span)
-        if (head and head.place >= place) or not clauses.cues.follows("ends_search", span):
+        if head.place >= place or place[1] - place[0] < 2 or not clauses.cues.follows("ends_search", span):
             continue
         likeness = _likeness(clauses, bare, clauses.index.class_names.keys() - plausible)
         if max(likeness.values(), default=0.0) >= _SURELY_LIKE:
@@ -141,8 +141,8 @@ def find_head(clauses: Clauses) -> Head | None:
     heads = [head for span in clauses.loose_nouns() if (head := _head_of(clauses, span, plausible))]
     heads += [head for link in clauses.free for head in _heads_in(clauses, link, plausible)]
     head = max(heads, key=lambda head: (head.spelled, not head.generic, head.place), default=None)
-    head = _head_beyond(clauses, plausible, head) or head
     if head:
+        head = _head_beyond(clauses, plausible, head) or head
         for link in [link for link in clauses.free if clauses.place(link) == head.place]:
             clauses.drop(link)
         clauses.explained.append(head.place)
