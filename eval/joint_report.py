@@ -101,5 +101,5 @@ def _plot(panels: dict[tuple[int, str], Samples]) -> Figure:
         if size in PUBLISHED[measure]:
             axes.plot(names, PUBLISHED[measure][size], "x", color="C3", label="paper")
         axes.set(title=f"{size:,} labels", ylabel=f"{MEASURES[measure]} (%)")
-        axes.legend()
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure

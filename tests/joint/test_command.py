@@ -43,7 +43,7 @@ def test_train_predict_and_eval_on_the_bundled_sample(tmp_path, monkeypatch, wri
         ("train --data assistant.yml --out m --labelled 0", 2, "labelled is 0"),
         ("train --data assistant.yml --out m --labelled 101", 1, "100 distinct"),
         ("train --data missing.yml --out m", 1, "missing.yml does not exist"),
-        ("train --data assistant.yml --out .", 1, "left as it is"),
+        ("train --data assistant.yml --out notes.txt", 1, "notes.txt"),
         ("predict --model m", 2, "nothing to analyse"),
         ("predict hello --model m", 1, "m does not exist"),
     ],
