@@ -12,7 +12,7 @@ from typing import Any
 
 from zsnlu.storage import write_atomically
 
-RESULTS = Path(__file__).parent / "results"
+RESULTS = Path(__file__).parents[1] / "docs" / "results"
 HEADLINES = {
     "subj": "subj F", "pred": "pred F", "hard": "hard F", "obj": "obj F",
     "answer": "answer", "precision": "precision", "declined": "declined",

@@ -9,7 +9,7 @@ from zsnlu.ranker.predicates import PredicateSlates
 from zsnlu.ranker.scene import Scene
 from zsnlu.ranker.sense import Sense
 from zsnlu.ranker.things import ThingSlates
-from zsnlu.tagger.features import token_features
+from zsnlu.tagger.tagging import tag_question
 from zsnlu.text.question import Question
 from zsnlu.vectors.domain import DomainVectors
 
@@ -26,7 +26,7 @@ class Reading:
 def understand(text: str, model: Model, index: Index, domain: DomainVectors) -> Reading:
     question, method = Question(text), model.method
     mentions = index.mentions(question)
-    tagging = model.tagger.tag(token_features(question, mentions if method.lookups else None, index, method.links))
+    tagging = tag_question(model.tagger, question, mentions, index, method)
     return rank(Scene(question, mentions, tagging, index, method, domain), model)
 
 

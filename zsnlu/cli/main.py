@@ -12,7 +12,7 @@ from zsnlu.errors import UsageError, ZsnluError
 from zsnlu.version import __version__
 
 
-def _parser() -> ArgumentParser:
+def make_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="zsnlu", description="Understand Japanese questions on any knowledge base or table.")
     parser.add_argument("--version", action="version", version=f"zsnlu {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -22,7 +22,7 @@ def _parser() -> ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
+    args = make_parser().parse_args(argv)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")

@@ -44,10 +44,21 @@ class _Compiler:
         self.typed = typed[~triples.has_form(BLANK)[typed[:, 1]]]
         self.parents = self._parents()
         self.classes = sorted({parent for parents in self.parents.values() for parent in parents})
-        self.schema[self.classes] = True
+        self.schema[np.setdiff1d(self.classes, self._with_own_facts()).astype(int)] = True
         self.class_words = {v.local_words(triples.texts[kind]) for kind in self.parents}
         self.inner_steps = {route.steps[:end] for route in self.flat.routes for end in range(len(route.steps))}
         self.declared_types = triples.pairs(v.QUESTION_TYPE).tolist()
+
+    def _with_own_facts(self) -> np.ndarray:
+        """Subjects of more than documentation. A class with such facts (犬 寿命 …) is also a thing to ask about."""
+        rows, texts = self.triples.rows, self.triples.texts
+        naming = {self.flat.routes[route].steps[0] for route in self.naming.routes | self.naming.alias_routes}
+        own = [
+            p
+            for p in np.unique(rows[:, 1]).tolist()
+            if not texts[p].startswith(v.DOCUMENTING) and texts[p] not in naming
+        ]
+        return rows[np.isin(rows[:, 1], own), 0]
 
     def _parents(self) -> dict[int, list[int]]:
         above: dict[int, list[int]] = {}

@@ -44,6 +44,7 @@ class _Walker:
         for node, predicate, value in triples.rows[inner[triples.rows[:, 0]]].tolist():
             self.held.setdefault(node, []).append((predicate, value))
         self.subjects = set(np.unique(triples.rows[:, 0]).tolist())
+        self.uses = np.bincount(triples.rows[:, 2], minlength=len(inner))
         self.budget = MAX_GROWTH * len(triples.rows) + 100_000
         self.short_texts = lru_cache(64)(self._short_texts)
 
@@ -87,7 +88,9 @@ class _Walker:
         is_target = value in self.subjects or triples.form(value) == IRI
         for step, text in self.short_texts(holder):
             words = v.local_words(triples.texts[step])
-            if step != own_step and (words in v.ROLES or (is_target and words not in v.CARRIERS)):
+            # A name that many nodes share is a role too: [ name "大人" ; price 500 ].
+            is_role = words in v.ROLES or (words in v.NAMES and self.uses[text] > 1)
+            if step != own_step and (is_role or (is_target and words not in v.CARRIERS)):
                 yield triples.texts[step], text
 
 

@@ -16,6 +16,7 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 TYPE, FIRST, REST, NIL = RDF + "type", RDF + "first", RDF + "rest", RDF + "nil"
 MEMBER, SUBCLASS, LABEL, ALT_LABEL = RDFS + "member", RDFS + "subClassOf", RDFS + "label", SKOS + "altLabel"
 SUBPROPERTY = RDFS + "subPropertyOf"
+DOCUMENTING = ("http://www.w3.org/", "http://purl.org/dc/")  # namespaces that describe vocabularies
 QUESTION_TYPE = "urn:zsnlu:questionType"
 # A term's form is one of these two, "@" and a language, or a datatype's IRI.
 IRI, BLANK = "<", "_"

@@ -8,7 +8,7 @@ from Levenshtein import ratio
 from zsnlu.kb.entries import short_label
 from zsnlu.kb.names import Key, Kind
 from zsnlu.ranker.scene import Scene, contains, overlaps
-from zsnlu.ranker.surface import common_length
+from zsnlu.ranker.surface import common_length, tell_apart
 from zsnlu.text.normal import fold
 from zsnlu.text.question import Range
 
@@ -71,6 +71,9 @@ def _by_name(keys: list[Key], said: str, sound: str) -> list[Candidate]:
 def find_candidates(scene: Scene, span: Range, said: str, sound: str) -> list[Candidate]:
     """By name, and for a span that the CRF found, also by meaning."""
     found, role = _by_name(_keys(scene, span, said, sound), said, sound), scene.tagging.spans.get(span, "pred")
+    for outer in scene.tagged("subj", "obj") if span not in scene.mentions.whole else ():
+        if within(span, [outer]):  # 図書館 is no way round what 北部図書館 says against 南部図書館
+            found = [candidate for candidate in found if not tell_apart(scene.question.key(*outer), candidate.key)]
     settled = (found and found[0].key == said) or any(map(str.isdigit, said))
     if role != "pred" and not (settled and scene.method.alternatives):
         count, terms = 2 if scene.method.alternatives else scene.method.shortlist, {other.term for other in found}

@@ -19,7 +19,8 @@ _SURE, _LIKE_A_PREDICATE = 0.7, 0.55
 _OUT_OF_REACH = 0.55  # a candidate this far behind its group's best is not ranked
 _WORDING_FEATURES = (
     *surface.FEATURES, "domain: label", "context: label in question", "context: share of label",
-    "context: same ending", "lexicon: synonym", "values: unit",
+    "context: same ending", "lexicon: synonym", "lexicon: sibling", "context: telling change",
+    "values: unit",
 )  # fmt: skip
 _TAGGER_FEATURES = (
     "tagger: role", "tagger: log role", "tagger: share of peak",
@@ -82,7 +83,8 @@ class PredicateSlates:
             *surface.surface_features(said, name),
             domain.similarity(domain.words(span.words), self.index.graph.predicates[predicate].label),
             name in text, surface.common_length(text, name) / len(name),
-            said[-1] == name[-1], said in wording.synonyms, unit in wording.units,
+            said[-1] == name[-1], said in wording.synonyms, said in wording.siblings and said not in name,
+            said not in wording.synonyms and surface.tell_apart(said, name), unit in wording.units,
         )  # fmt: skip
 
     def _tagger_features(self, span: Range) -> tuple[float, ...]:

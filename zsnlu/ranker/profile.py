@@ -19,7 +19,7 @@ from zsnlu.vectors.table import unit
 
 # The rows of a predicate's exemplars. A part with fewer vectors repeats them.
 LABEL_WORDS, PHRASINGS, VALUES = slice(0, 3), slice(3, 35), slice(35, 42)
-_SAMPLED_VALUES, _CONCEPTS = 24, 5
+_SAMPLED_VALUES, _CONCEPTS, _SIBLINGS = 24, 5, 40
 _UNIT = re.compile(r"\d[万千億]?\s?([a-z%]+|[ァ-ー]+|時間|[かヶ]月|[一-鿿])")
 _LABEL_UNIT = re.compile(r"[(\[]([^()\[\]]{1,6})[)\]]\s*$")
 
@@ -30,6 +30,7 @@ class Wording:
 
     keys: list[str]
     synonyms: list[str]
+    siblings: list[str]  # like labels that the lexicon lists as other attributes of the same thing
     japanese: str  # a label fit for a Japanese sentence
     units: list[str]
     label_unit: str  # the 円 of 料金(円)
@@ -80,6 +81,17 @@ class _Profiler:
         closest = np.argsort(-likeness, kind="stable")[:_CONCEPTS]
         return [(self.concepts[n], min(1.0, float(likeness[n]))) for n in closest]
 
+    def siblings(self, names: list[str]) -> list[str]:
+        """FAX番号 for 電話番号: close in meaning, and yet a table has both."""
+        known = self.known_as(names)
+        topics, own = {self.concepts[n].topic for n in known}, [self.concepts[n] for n in known]
+        meant = {fold(text) for concept in own for text in concept.japanese + concept.phrasings}
+        closest = np.argsort(-(self.concept_vectors @ self.encoder.text(names[0])), kind="stable")[:_SIBLINGS]
+        labels = {
+            fold(label) for n in closest if self.concepts[n].topic in topics for label in self.concepts[n].japanese
+        }
+        return sorted(labels - meant)
+
     def phrasings(self, predicate: Predicate) -> np.ndarray:
         """Vectors of the related concepts' texts, shortened as far as the concept is unlike the predicate."""
         vectors = [
@@ -102,7 +114,7 @@ class _Profiler:
         label_unit = match[1] if (match := _LABEL_UNIT.search(names[0])) else ""
         units = {label_unit, *(unit for value in values for unit in _UNIT.findall(normalize(value[:40])))} - {""}
         keys = dict.fromkeys(key for name in names for key in (fold(name), fold(_LABEL_UNIT.sub("", name))))
-        return Wording([key for key in keys if key] or names, sorted(synonyms), self.japanese(predicate.names),
+        return Wording([key for key in keys if key] or names, sorted(synonyms), self.siblings(names), self.japanese(predicate.names),
                        sorted(units), label_unit)  # fmt: skip
 
     def value_vector(self, values: list[int]) -> np.ndarray:

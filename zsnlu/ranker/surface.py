@@ -1,9 +1,11 @@
 """How alike two folded strings look."""
 
+import re
 from functools import lru_cache
 
-from Levenshtein import distance, ratio
+from Levenshtein import distance, opcodes, ratio
 
+_TELLING = re.compile(r"[\d一-鿿]+")
 FEATURES = ("surface: equal", "surface: inside entry", "surface: holds entry", "characters: shared", "edit: similarity")
 
 
@@ -26,3 +28,19 @@ def common_length(said: str, name: str) -> float:
 
 def likest(said: str, names: list[str]) -> str:
     return names[0] if len(names) == 1 else max(names, key=lambda name: ratio(said, name))
+
+
+@lru_cache(maxsize=4096)
+def tell_apart(said: str, name: str) -> bool:
+    """Whether, amid like characters, a kanji or a digit stands for another. That is no slip of the finger."""
+    changes = [change for change in opcodes(said, name) if change[0] != "equal"]
+    return (
+        len(changes) <= 2 < len(said)
+        and any(
+            kind == "replace"
+            and end - start <= 2
+            and (end < len(said) or said[start].isdigit())  # a last word may be a title or a class word
+            and _TELLING.fullmatch(said[start:end] + name[other:other_end])
+            for kind, start, end, other, other_end in changes
+        )
+    )

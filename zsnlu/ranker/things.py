@@ -51,8 +51,9 @@ class _NameSpan:
     NAME = (
         "names: share of span", "names: share of name", "names: start", "names: end",
         "names: sound", "names: same sound", "names: words found", "names: all words found",
-        "names: replaced word", "names: other number", "names: one slip", "names: rarity", "names: alone",
-        "names: alias", "names: reading", "names: equal and long", "names: matched length",
+        "names: replaced word", "names: other number", "names: other kanji", "names: one slip",
+        "names: rarity", "names: alone",
+        "names: alias", "names: reading", "names: equal and long", "names: matched length", "names: pairs found",
     )  # fmt: skip
 
     def name(self, candidate: Candidate) -> tuple[float, ...]:
@@ -62,20 +63,29 @@ class _NameSpan:
         found = [word for word in content if word.key in name or (len(word.reading) > 1 and word.reading in name_sound)]
         shared, equal, same_sound = surface.common_length(said, name), said == name, sound == name_sound
         complete = same_sound or said in name or len(found) == len(content)
+        telling = not equal and not same_sound and kind != Kind.READING and surface.tell_apart(said, name)
+        complete = complete and not telling
         return (
             shared / len(said), shared / len(name), name[:2] == said[:2], name[-2:] == said[-2:],
             ratio(sound, name_sound), same_sound, complete or sum(len(w.key) for w in found) / len(said), complete,
             not complete and shared < min(len(name), len(said)) - 0.5,
             not complete and not set(_DIGITS.findall(said)) <= set(_DIGITS.findall(name)),
-            not equal and shared > 3 and max(len(said), len(name)) - shared < 1.5,
+            telling,
+            not equal and not telling and shared > 3 and max(len(said), len(name)) - shared < 1.5,
             max([self.rarity(word.base) for word in found], default=0.0), 0.0,  # "alone" needs the other candidates
             kind == Kind.ALIAS, kind == Kind.READING, equal and len(said) > 3, shared / 10,
+            equal or sum(said[at : at + 2] in name for at in range(len(said) - 1)) / max(len(said) - 1, 1),
         )  # fmt: skip
 
     def _replaced(self, name: str, neighbours: range) -> float:
         """How far a word that the name lacks stands where the name goes on: 北部図書館 is no 南部図書館."""
         at = next((number for number in neighbours if 0 <= number < len(self.words) and self.words[number].key), None)
-        if at is None or not self.words[at].content or self.words[at].key in name:
+        if (
+            at is None
+            or not self.words[at].content
+            or self.words[at].key in name
+            or pattern("title").fullmatch(self.words[at].surface)
+        ):
             return 0.0
         return 0.3 * self.words[at].noun + 0.7 * self.naming[at]
 

@@ -1,4 +1,4 @@
-"""More training questions, made by changing a name: into a look-alike that the KB lacks, or by a slip."""
+"""More training questions, made by changing a name: into one that the KB lacks, or by a slip of the finger."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,14 @@ from dataclasses import replace
 from random import Random
 
 from zsnlu.text.normal import fold
-from zsnlu.text.tokens import Token, tokenize
+from zsnlu.text.tokens import Token, tokenize, words_of
 from zsnlu.training.corpus import Example, Mark
 from zsnlu.training.domains import Domain
 
-_LOOKALIKES, _SLIPS, _DONORS = 0.14, 0.1, 20
+# The shares of questions that get each kind of change.
+_LOOKALIKES, _STRANGERS, _SIBLINGS, _SLIPS = 0.14, 0.07, 0.3, 0.1
+_DONORS, _COMMON_WORDS, _LIKE_AN_ATTRIBUTE = 20, slice(500, 12_000), 0.5
+_SERIES = ("東西南北", "上中下", "一二三四五六七八九", "123456789", "新旧本別")
 _KATAKANA_WORD = re.compile("[ァ-ー]{5,}")
 
 
@@ -31,21 +34,44 @@ def _edited(example: Example, mark: Mark, start: int, end: int, new: str, entry:
     return Example(example.text[:start] + new + example.text[end:], example.kind, marks, None)
 
 
-def _name_words(domains: Sequence[Domain], random: Random) -> list[str]:
-    donors = [e for domain in domains for e in random.sample(domain.examples, min(_DONORS, len(domain.examples)))]
-    return [e.text[t.start : t.end] for e in donors if (mark := _subject(e)) for t in _nouns(e, mark)[:1]]
+def _strangers(domain: Domain, domains: Sequence[Domain], random: Random) -> list[str]:
+    """Words of other names, and common nouns that are no attributes, all unknown to this KB."""
+    donors = [e for other in domains for e in random.sample(other.examples, min(_DONORS, len(other.examples)))]
+    words = [e.text[t.start : t.end] for e in donors if (mark := _subject(e)) for t in _nouns(e, mark)[:1]]
+    common = domain.index.language.encoder.table.words[_COMMON_WORDS]
+    for word in random.sample(common, min(len(common), 3 * _DONORS)):
+        parts = words_of(word)
+        if parts and all(part.noun for part in parts) and domain.index.sense(parts).best_theme < _LIKE_AN_ATTRIBUTE:
+            words += [word] * len(domains)
+    resembling = domain.index.names.resembling
+    unknown = {word for word in set(words) if not any(fold(word) in key.text for key in resembling([fold(word)], 3))}
+    return [word for word in words if word in unknown]
+
+
+def _sibling(example: Example, mark: Mark, domain: Domain, random: Random) -> Example | None:
+    """The name with one numeral or point of the compass changed."""
+    places = [(at, signs) for at in range(mark.start, mark.end) for signs in _SERIES if example.text[at] in signs]
+    if not places:
+        return None
+    at, signs = random.choice(places)
+    changed = _edited(example, mark, at, at + 1, random.choice(signs), None)
+    said = fold(changed.text[mark.start : mark.end])
+    return None if any(said in key.text for key in domain.index.names.resembling([said], 8)) else changed
 
 
 def variations(domain: Domain, domains: Sequence[Domain], random: Random) -> Iterator[Example]:
-    words = _name_words(domains, random)
+    strangers = _strangers(domain, domains, random)
     for example in domain.examples:
         if (mark := _subject(example)) is None:
             continue
-        if words and random.random() < _LOOKALIKES and len(nouns := _nouns(example, mark)) > 1:
-            old, new = nouns[0] if random.random() < 0.5 else random.choice(nouns), random.choice(words)
-            known = any(fold(new) in key.text for key in domain.index.names.resembling([fold(new)], 3))
-            if len(old.word.key) > 1 and not known:
-                yield _edited(example, mark, old.start, old.end, new, None)
+        if strangers and random.random() < _LOOKALIKES and len(nouns := _nouns(example, mark)) > 1:
+            old = nouns[0] if random.random() < 0.5 else random.choice(nouns)
+            if len(old.word.key) > 1:
+                yield _edited(example, mark, old.start, old.end, random.choice(strangers), None)
+        if strangers and random.random() < _STRANGERS:
+            yield _edited(example, mark, mark.start, mark.end, random.choice(strangers), None)
+        if random.random() < _SIBLINGS and (sibling := _sibling(example, mark, domain, random)):
+            yield sibling
         if random.random() < _SLIPS and (word := _KATAKANA_WORD.search(example.text, mark.start, mark.end)):
             at = random.randrange(word.start() + 1, word.end() - 1)
             yield _edited(example, mark, at, at + 1, random.choice(["", *word[0]]), mark.entry)

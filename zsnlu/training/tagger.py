@@ -10,6 +10,7 @@ from sklearn_crfsuite import CRF
 from zsnlu.method import Method
 from zsnlu.tagger.crf import Tagger, Tagging, to_tags
 from zsnlu.tagger.features import Features, token_features
+from zsnlu.tagger.tagging import tag_question
 from zsnlu.training.cases import Case
 
 _HIDDEN_LOOKUPS = 0.25  # share of sentences in which the CRF must go by context alone
@@ -43,6 +44,4 @@ def fit_tagger(cases: Sequence[Case], method: Method, seed: int) -> Tagger:
 
 
 def tag(tagger: Tagger, case: Case, method: Method) -> Tagging:
-    return tagger.tag(
-        token_features(case.question, case.mentions if method.lookups else None, case.index, method.links)
-    )
+    return tag_question(tagger, case.question, case.mentions, case.index, method)

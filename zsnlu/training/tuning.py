@@ -88,8 +88,8 @@ def _draw(concepts: list[Concept], count: int, random: np.random.Generator) -> t
     return [text for text, _ in asked], labels, owned[[row for _, row in asked]]
 
 
-def _loss_gradient(sums: np.ndarray, right: np.ndarray, sharpness: float) -> np.ndarray:
-    """Of the softmax loss, with respect to the summed vectors of the queries and then the labels."""
+def loss_gradient(sums: np.ndarray, right: np.ndarray, sharpness: float) -> np.ndarray:
+    """Of the softmax loss over `sharpness`, by the summed vectors of the queries and then of the labels."""
     vectors = unit(sums)
     queries, labels = vectors[: len(right)], vectors[len(right) :]
     slopes = softmax(sharpness * queries @ labels.T, axis=1) - right / right.sum(
@@ -120,7 +120,7 @@ def tune(table: WordTable, concepts: Sequence[Concept], seed: int = 0, schedule:
         keys /= np.float32(1 - plan.offset_dropout)
         weighted = texts.vectors * np.exp(log_weights.values[texts.key_of_word])
         plain = words @ weighted
-        gradient = _loss_gradient(plain @ matrix.values + keys @ offsets.values, right, plan.sharpness)
+        gradient = loss_gradient(plain @ matrix.values + keys @ offsets.values, right, plan.sharpness)
 
         by_word = ((words.T @ (gradient @ matrix.values.T)) * weighted).sum(axis=1)
         pace = 1 - step / plan.steps

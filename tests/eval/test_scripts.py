@@ -1,0 +1,25 @@
+import json
+
+from eval import paper, peers
+from zsnlu.kb.compile import read_kb
+
+
+def test_a_small_run_of_the_paper(tmp_path):
+    paper.main(["--small", "--out", str(tmp_path)])
+    results = json.loads((tmp_path / "paper.json").read_text(encoding="utf-8"))
+    for direction in results["directions"]:
+        cells = {(c["system"], c["types"], c["relative"]): c["figures"]["pred F"] for c in direction["table1"]}
+        assert len(cells) == 4 * 3 * 2
+        assert cells["gold sequence", "q-match + q-pair", True] > cells["baseline", "none", False]
+        assert direction["default"]["pred F"] >= 65
+        assert all(0 <= test["p_value"] <= 1 for test in direction["mcnemar"].values())
+    assert "(45.2)" in (tmp_path / "paper.md").read_text(encoding="utf-8")
+    assert (tmp_path / "paper.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_label_matching_takes_the_longest_labels(tmp_path):
+    path = tmp_path / "shops.csv"
+    path.write_text("名称,料金,駐車料金\n桜湯,500円,100円\n桜湯別館,600円,200円\n", encoding="utf-8")
+    spans, rest = peers.match_labels("桜湯別館の駐車料金は?", peers.labels_of(read_kb([path])))
+    assert {(span["role"], span["entry"]["label"]) for span in spans} == {("subj", "桜湯別館"), ("pred", "駐車料金")}
+    assert rest == "の駐車料金は?"
