@@ -11,8 +11,8 @@ from zsnlu.cli.main import main
 @pytest.fixture(autouse=True)
 def restored_logger():
     yield
-    logging.getLogger("zsnlu.joint").handlers.clear()
-    logging.getLogger("zsnlu.joint").setLevel(logging.NOTSET)
+    logging.getLogger("zsnlu").handlers.clear()
+    logging.getLogger("zsnlu").setLevel(logging.NOTSET)
 
 
 def test_train_predict_and_eval_on_the_bundled_sample(tmp_path, monkeypatch, write, capsys):
@@ -21,7 +21,7 @@ def test_train_predict_and_eval_on_the_bundled_sample(tmp_path, monkeypatch, wri
     assert main(train.split()) == 0
     out, err = capsys.readouterr()
     assert "bundled sample assistant.yml" in err
-    assert "90 labelled utterances to learn from, 10 to choose the epoch, 80 unlabelled" in err
+    assert err.count("90 labelled utterances to learn from, 10 to choose the epoch, 80 unlabelled") == 1
     assert "10 held-out labels" in out
 
     write("in.txt", f"明日の東京の天気は?\n\n{'あ' * 2001}\nこんにちは\n")

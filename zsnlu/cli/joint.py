@@ -1,13 +1,12 @@
 """`zsnlu joint`: train, predict and eval. Each imports torch only when it runs."""
 
-import logging
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zsnlu.cli.batch import add_batch_options, require_text, run_batch, show, show_json, warn
-from zsnlu.errors import UsageError
+from zsnlu.errors import UsageError, require
 from zsnlu.paths import RESOURCES
 
 if TYPE_CHECKING:
@@ -131,21 +130,11 @@ def _file_or_sample(name: str) -> Path:
     return path
 
 
-class _ToStderr(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
-
-
 def _start(args: Namespace) -> None:
     if not 0 < args.threads <= 256:
         raise UsageError(f"--threads is {args.threads}. Give a number from 1 to 256.")
-    import zsnlu.joint  # names the extra to install, should torch be missing
-
-    # isort: split
+    require("torch", "joint")
     import torch
 
     # The LSTM's steps are too small to share, and threads that wait for a busy core slow it many times over.
     torch.set_num_threads(args.threads)
-    log = logging.getLogger(zsnlu.joint.__name__)
-    log.setLevel(logging.INFO)
-    log.handlers = [_ToStderr()]
