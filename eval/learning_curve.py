@@ -18,7 +18,7 @@ from zsnlu.vectors.encoder import BUNDLED_TUNING, Encoder, Tuning
 from zsnlu.vectors.lexicon import read_lexicon
 from zsnlu.vectors.table import WordTable
 
-SIZES, LEAST_STEPS = (300, 600, 1200, 2400), 80
+SIZES, LEAST_STEPS = (300, 600, 1200, 2400), 100
 Task = tuple[list[Predicate], list[tuple[str, str]]]  # a KB's predicates, and gold spans with their predicate's id
 
 

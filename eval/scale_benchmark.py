@@ -1,4 +1,4 @@
-"""Measure large KBs, each step in a fresh process: `python -m eval.scale_benchmark` writes eval/results/scale.md."""
+"""Measure large KBs, each step in a fresh process: `python -m eval.scale_benchmark` writes docs/results/scale.md."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
+from eval.output import RESULTS
 from zsnlu.kb.compile import read_kb
 from zsnlu.paths import SAMPLE_KBS
 from zsnlu.storage import write_atomically
@@ -184,7 +185,7 @@ def measure(folder: Path, triples: int) -> str:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--triples", type=int, default=1_000_000)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results" / "scale.md")
+    parser.add_argument("--out", type=Path, default=RESULTS / "scale.md")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(ZSNLU_CACHE=folder, OMP_NUM_THREADS="1")

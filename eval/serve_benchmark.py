@@ -1,4 +1,4 @@
-"""Measure `zsnlu serve` on loopback: `python -m eval.serve_benchmark` writes eval/results/serve.md."""
+"""Measure `zsnlu serve` on loopback: `python -m eval.serve_benchmark` writes docs/results/serve.md."""
 
 import json
 import os
@@ -22,6 +22,7 @@ import numpy as np
 import psutil
 
 import zsnlu
+from eval.output import RESULTS
 from zsnlu.storage import write_atomically
 
 KB = "sightseeing.ttl"
@@ -142,7 +143,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60, help="the longest speed run (%(default)s)")
     parser.add_argument("--questions", type=int, default=100_000, help="in the memory run (%(default)s)")
     parser.add_argument("--minutes", type=float, default=30, help="the longest memory run (%(default)s)")
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results" / "serve.md")
+    parser.add_argument("--out", type=Path, default=RESULTS / "serve.md")
     args = parser.parse_args()
     if min(args.requests, args.seconds, args.questions, args.minutes) <= 0:
         parser.error("counts and times must be over 0")

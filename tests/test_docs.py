@@ -21,11 +21,14 @@ def without_confidences(text):
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name not in RUN_ELSEWHERE], ids=lambda p: p.name)
 def test_examples_give_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    for folder in ("kb", "resources", "tests"):
+        Path(folder).symlink_to(ROOT / folder)
+    names = {}
     for language, title, body in BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
             Path(title).write_text(body, encoding="utf-8")
         elif language == "python":
-            exec(body, {})
+            exec(body, names)
         elif language == "console":
             for example in body.split("$ ")[1:]:
                 command, *shown = example.splitlines()

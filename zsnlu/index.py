@@ -12,6 +12,7 @@ from zsnlu.kb.graph import Graph
 from zsnlu.kb.mentions import Mentions, find_mentions
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.language import Language
+from zsnlu.qtype.inventory import SHAPED
 from zsnlu.ranker.profile import Wording, profile_predicates
 from zsnlu.ranker.sense import Senses
 from zsnlu.tagger.words import own_features
@@ -48,6 +49,7 @@ class Index:
         self.predicate_keys = Trie(key for wording in self.wordings for key in wording.keys)
         self.class_keys = {fold(name) for names in self.class_names.values() for name in names}
         self.type_number = {name: n for n, name in enumerate(language.sentence_types.inventories.words["coarse"])}
+        self.shaped_types = [self.type_number[name] for name in SHAPED]
         self.predicates_labelled: dict[str, list[int]] = {}
         for number, predicate in enumerate(self.graph.predicates):
             self.predicates_labelled.setdefault(predicate.label, []).append(number)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from zsnlu.index import Index
 from zsnlu.model import Model
-from zsnlu.ranker.link import Link, disjoint
+from zsnlu.ranker.link import Link
 from zsnlu.ranker.predicates import PredicateSlates
+from zsnlu.ranker.roles import together
 from zsnlu.ranker.scene import Scene
 from zsnlu.ranker.sense import Sense
 from zsnlu.ranker.things import ThingSlates
@@ -34,4 +35,4 @@ def rank(scene: Scene, model: Model) -> Reading:
     things = model.things.link(ThingSlates(scene).all(), scene.tagged("subj", "obj"), scene)
     slates = PredicateSlates(scene, things)
     predicates = model.predicates.link(slates.all(), slates.tagged, scene)
-    return Reading(scene, disjoint(things + predicates), slates.sense)
+    return Reading(scene, together(things, predicates, scene), slates.sense)

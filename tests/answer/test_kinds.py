@@ -85,3 +85,10 @@ def test_unrelated_entities_change_nothing(town, tmp_path):
 def test_the_threshold_withholds_answers():
     answer = zsnlu.load(HERE / "town.ttl", threshold=1).ask("寿寺の住所は?")
     assert (answer.status, answer.reason, answer.answers) == ("unknown", "unsure", ())
+
+
+@pytest.mark.parametrize(
+    "question", ["札幌にある寺を教えて", "長谷にある禅宗の寺", "札幌で入場料が一番安い寺は", "紅葉がきれいな寺を教えて"]
+)
+def test_a_condition_that_the_kb_lacks_is_not_ignored(town, question):
+    assert town.ask(question).status == "unknown"

@@ -12,6 +12,7 @@ from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Choice, Link
 from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.things import REPLACED
 from zsnlu.text.cues import pattern
 from zsnlu.text.question import Range
 
@@ -70,6 +71,10 @@ class Clauses:
         self.doubts.chances.setdefault(link.role, []).append(link.confidence if link.role == "pred" else link.support)
         if link.role == "subj" and link.span not in self.reading.scene.mentions.whole:
             self.doubts.flags["part of a name"] += 1
+            best = link.choices[0] if link.choices else None
+            self.doubts.flags["part beside a foreign word"] += bool(
+                best and best.slate.features[best.row, REPLACED].max() > 0.5
+            )
 
     def settle(self, link: Link | None, predicate: int) -> None:
         """Use a predicate for a span, or for none, noting whether that was the ranker's choice or our guess."""

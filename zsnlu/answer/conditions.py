@@ -7,6 +7,7 @@ from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.cues import Place, gap
 from zsnlu.answer.query import Affirms, Bound, Condition, Declined, OneOf, Path, Step
 from zsnlu.answer.scales import direction
+from zsnlu.answer.values import TIMES
 from zsnlu.ranker.link import Link
 from zsnlu.ranker.profile import sample_values
 from zsnlu.ranker.scene import contains, overlaps
@@ -88,20 +89,25 @@ class ConditionReader:
         sign = direction(self.clauses, word, predicate)
         return ((sign,), word.place[1]) if word and sign else None
 
-    def _names(self) -> list[Place]:
+    def _names(self, dates: set[int]) -> list[Place]:
         """Where a number is part of a name."""
 
         def is_name(link: Link) -> bool:
             is_value = link.role == "obj" and link.entry is not None
-            return link.role == "subj" or (is_value and not parse_value(self.graph.label(link.entry or 0)))
+            # With no other subject, a name that the KB lacks and that opens with a date is that date.
+            dated = link.entry is None and not self.things and self.clauses.place(link)[0] in dates
+            return (link.role == "subj" and not dated) or (
+                is_value and not parse_value(self.graph.label(link.entry or 0))
+            )
 
         return [self.clauses.place(link) for link in self.clauses.reading.links if is_name(link)]
 
     def amounts(self, within: Place) -> list[Condition]:
         """An amount without 以下 or the like is a condition only if a predicate can be found for it."""
         clauses, conditions = self.clauses, []
-        names = self._names()
-        for start, end, amount in find_amounts(clauses.question.normal):
+        found = find_amounts(clauses.question.normal)
+        names = self._names({start for start, _, amount in found if amount.dimension in TIMES})
+        for start, end, amount in found:
             place = start, end
             bounded = bool(self.cues.bound(end) or pattern("than").match(self.cues.text, end))
             taken = any(overlaps(place, other) for other in names + clauses.explained)

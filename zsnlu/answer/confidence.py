@@ -68,7 +68,9 @@ def answer_features(clauses: Clauses, reading: Rereading, query: Query, result: 
         features["guess"] = 4 * (1 - min(doubts.guesses))
     if isinstance(query.ask, Values):
         coarse = index.language.sentence_types.inventories.slices["coarse"]
-        features["fit of type"] = float(index.value_fits[query.ask.paths[-1][-1].predicates[0], coarse] @ types[coarse])
+        fits = index.value_fits[query.ask.paths[-1][-1].predicates[0]]
+        features["fit of type"] = float(fits[coarse] @ types[coarse])
+        features["clash of type"] = float((1 - fits[index.shaped_types]) @ types[index.shaped_types] ** 2)
         features["many things"] = searching and len(result.things) > 2
         features["partly missing"] = not all(finding.values for finding in result.findings)
     return {name: float(value) for name, value in features.items() if value}

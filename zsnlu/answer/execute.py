@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -177,11 +178,10 @@ class Execution:
         return list(dict.fromkeys(thing for thing, ordered in orders if ordered == 0))
 
     def _values(self, things: list[int], ask: Values) -> list[int]:
-        for thing in things:
-            for path in ask.paths:
-                reached = self.follow(thing, path)
-                self.result.findings.append(Finding(thing, path, list(dict.fromkeys(end.value for end in reached))))
-                self.result.facts += [fact for end in reached for fact in end.facts]
+        for thing, path in zip(ask.owners, ask.paths, strict=True) if ask.owners else product(things, ask.paths):
+            reached = self.follow(thing, path)
+            self.result.findings.append(Finding(thing, path, list(dict.fromkeys(end.value for end in reached))))
+            self.result.facts += [fact for end in reached for fact in end.facts]
         values = [value for finding in self.result.findings for value in finding.values]
         if not values:
             raise self._missing(things[0], ask.paths[0])

@@ -1,18 +1,24 @@
 """Refuse a query that runs, but answers another question than the one asked."""
 
+import numpy as np
+
 from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.cues import is_converse
 from zsnlu.answer.execute import Result
 from zsnlu.answer.heads import find_head
-from zsnlu.answer.query import Affirms, Declined, Holds, OneOf, Query, Values
+from zsnlu.answer.query import Affirms, Declined, Holds, OneOf, Query, Things, Values
 from zsnlu.answer.values import aligned
+from zsnlu.kb.entries import label_vector
 from zsnlu.ranker.profile import sample_values
 from zsnlu.ranker.scene import overlaps
 from zsnlu.text.amounts import find_amounts, parse_value
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
+from zsnlu.text.question import Range
+from zsnlu.vectors.table import unit
 
 _MEASURES = {"length", "mass", "volume", "area", "yen", "duration"}  # a value in one never answers for another
+_SAMPLE, _RATHER_AN_ATTRIBUTE, _RESTATES = 8, 0.52, 0.35
 
 
 def _no_arithmetic(clauses: Clauses, query: Query) -> None:
@@ -28,15 +34,28 @@ def _no_arithmetic(clauses: Clauses, query: Query) -> None:
                 raise Declined("arithmetic", words=cues.text[start:end])
 
 
+def _restates(clauses: Clauses, span: Range, query: Query) -> bool:
+    """Whether a noun only goes with something that was read: 花 in 桜の花, 近く in 駅の近く, or the class again."""
+    paths = [part.path for part in (*query.selection.conditions, query.extreme) if part]
+    sense, used = clauses.reading.scene.sense(span), [p for path in paths for step in path for p in step.predicates]
+    before = [link.span for link in clauses.reading.links if link.role == "obj" and link.span < span]
+    attached = bool(before) and pattern("attaches").fullmatch(clauses.cues.between(before[-1], span)) is not None
+    likeness = max([sense.best_class, *sense.of_predicates[used], *sense.of_centres[used]])
+    return attached or likeness > _RESTATES or sense.words[-1].detail.endswith("副詞可能")
+
+
 def _no_unread_condition(clauses: Clauses, query: Query) -> None:
-    """イタリア製の掃除機 is not every 掃除機, nor is 札幌に本社がある any that has a 本社."""
-    conditions = query.selection.conditions
-    if query.extreme or not all(isinstance(condition.test, Affirms) for condition in conditions):
-        return
-    if any(clauses.meanings.is_switch(condition.path[-1].predicates[0]) for condition in conditions):
-        return
+    """札幌にある寺 is not every 寺, nor is 札幌に本社がある any that has a 本社."""
+    cues, last = clauses.cues, max((end for _, end in clauses.explained), default=0)
+    conditions, is_switch = query.selection.conditions, clauses.meanings.is_switch
+    narrowed = query.extreme or any(
+        not isinstance(condition.test, Affirms) or is_switch(condition.path[-1].predicates[0])
+        for condition in conditions
+    )
     for span in clauses.unread_nouns():
-        if conditions or clauses.cues.follows("modifies", span):
+        end = cues.place(span)[1]
+        narrows = end < last and cues.follows("narrows", span) and not cues.find("preamble_ends", end, last)
+        if (narrows and not _restates(clauses, span, query)) if narrowed else (narrows or conditions):
             raise Declined("no_value", words=clauses.question.piece(*span))
 
 
@@ -50,6 +69,19 @@ def _no_missing_category(clauses: Clauses) -> None:
             names = [fold(graph.label(value)) for value in values]
             if any(name.endswith(said[-1]) for name in names) and not any(name.endswith(said) for name in names):
                 raise Declined("no_value", words=question.piece(*span))
+
+
+def _no_unknown_attribute(clauses: Clauses, result: Result) -> None:
+    """長谷の人口 does not seek the things in 長谷: its last noun is far more like an attribute than like them."""
+    links, graph, encoder = clauses.reading.links, clauses.graph, clauses.index.language.encoder
+    last = max((link for link in links if link.role == "obj"), key=lambda link: link.span, default=None)
+    for span in clauses.noun_runs(range(last.span[1], len(clauses.question.words)))[:1] if last else ():
+        owned = last and pattern("of").fullmatch(clauses.cues.between(last.span, span))
+        if owned and clauses.cues.follows("ends_search", span) and not clauses.is_generic(span):
+            sense, things = clauses.reading.scene.sense(span), result.things[:_SAMPLE]
+            like_them = sense.vector @ unit(np.sum([label_vector(graph, encoder, t) for t in things], axis=0))
+            if sense.best_theme - max(sense.best_class, like_them) > _RATHER_AN_ATTRIBUTE:
+                raise Declined("no_predicate", words=clauses.question.piece(*span))
 
 
 def _no_unknown_relation(clauses: Clauses, ask: Holds) -> None:
@@ -67,18 +99,25 @@ def _no_unknown_relation(clauses: Clauses, ask: Holds) -> None:
             raise Declined("no_predicate", words=clauses.question.piece(*span))
 
 
+def _no_lost_comparison(clauses: Clauses) -> None:
+    """AはBより古いですか is not answered with A's age."""
+    cues = clauses.cues
+    if cues.find("than", *clauses.asking_sentence) and not (cues.find("interrogative") or cues.find("request")):
+        raise Declined("unsure")
+
+
 def _in_the_unit_asked(clauses: Clauses, result: Result) -> None:
     """181g does not say 何ミリ, and あり does not say いくら."""
     (_, path, values), meanings = result.findings[0], clauses.meanings
     amount_asked = clauses.cues.find("amount_asked", *clauses.asking_sentence)
     if amount_asked and all(meanings.truth(value) for value in values) and meanings.is_switch(path[-1].predicates[0]):
         raise Declined("no_predicate", words=amount_asked[0])
-    unit = clauses.cues.find("asked_unit", *clauses.asking_sentence)
-    wanted = parse_value(f"1{unit[1]}") if unit else None
-    if unit and wanted and wanted.dimension in _MEASURES:
+    asked = clauses.cues.find("asked_unit", *clauses.asking_sentence)
+    wanted = parse_value(f"1{asked[1]}") if asked else None
+    if asked and wanted and wanted.dimension in _MEASURES:
         given = meanings.amount(values[0], path[-1].predicates[0])
         if given and given.dimension in _MEASURES and not aligned(given, wanted):
-            raise Declined("no_predicate", words=unit[0])
+            raise Declined("no_predicate", words=asked[0])
 
 
 def check(clauses: Clauses, query: Query, result: Result) -> None:
@@ -86,10 +125,14 @@ def check(clauses: Clauses, query: Query, result: Result) -> None:
     if query.selection.named is None:
         _no_unread_condition(clauses, query)
         _no_missing_category(clauses)
+        if isinstance(query.ask, Things) and not query.extreme:
+            _no_unknown_attribute(clauses, result)
         # A name turns into a condition only where something else is sought.
         flags, lone = clauses.doubts.flags, len(query.selection.conditions) == 1
-        if flags["read as obj"] and flags["no head"] and lone and not result.findings:
+        if flags["read as obj"] and (flags["no head"] or flags["head was asked"]) and lone and not result.findings:
             raise Declined("unsure")
+    elif isinstance(query.ask, Values):
+        _no_lost_comparison(clauses)
     if isinstance(query.ask, Holds):
         _no_unknown_relation(clauses, query.ask)
     if len(result.findings) == 1:

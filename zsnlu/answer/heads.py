@@ -16,6 +16,7 @@ _CLOSE = 0.12  # a word this near to two sibling classes means them all
 _SPELLED_ALIKE = 0.3  # added for 寺 and 寺院, but not for 宿 and 民宿, which is one sort of it
 _SIBLING = 0.5  # the share of their predicates that sibling classes have in common
 _NAMES_TRIED = 16
+_SURELY_ASKED = 0.8
 
 
 class Head(NamedTuple):
@@ -120,6 +121,10 @@ def _heads_in(clauses: Clauses, link: Link, plausible: set[int]) -> Iterator[Hea
     if link.role == "pred" and link.span not in clauses.reading.scene.predicate_mentions:
         runs = [run for run in clauses.noun_runs(range(*link.span)) if run != link.span]
         yield from filter(None, (_spelled_head(clauses, run) for run in runs))
+        # 一時預かりがない保育園: a clause on a yes-or-no attribute, and then the noun that it describes.
+        described = [run for run in runs[1:][-1:] if question.words[run[0] - 1].pos in ("動詞", "形容詞", "助動詞")]
+        if link.entry is not None and clauses.meanings.is_switch(link.entry):
+            yield from filter(None, (_head_of(clauses, run, plausible) for run in described))
 
 
 def _head_beyond(clauses: Clauses, plausible: set[int], head: Head) -> Head | None:
@@ -144,6 +149,7 @@ def find_head(clauses: Clauses) -> Head | None:
     if head:
         head = _head_beyond(clauses, plausible, head) or head
         for link in [link for link in clauses.free if clauses.place(link) == head.place]:
-            clauses.drop(link)
+            surely_asked = min(clauses.reading.scene.tagging.chances["pred"][slice(*link.span)]) > _SURELY_ASKED
+            clauses.drop(link, "head was asked" if head.generic and surely_asked else "")
         clauses.explained.append(head.place)
     return head

@@ -142,6 +142,20 @@ class NamedPlanner:
                     return conclude(clauses, Selection(self.things, (step,)), extreme)
         return None
 
+    def _each_its_own(self) -> Values | None:
+        """Aの住所とBの料金: each name is followed by what is asked of it."""
+        clauses, asked = self.clauses, self.clauses.links("pred")
+        starts = sorted((links[0].span, thing) for thing, links in self.subjects.items() if links)
+        groups: dict[int, list[Link]] = {thing: [] for _, thing in starts}
+        if len(starts) < 2 or asked[0].span < starts[0][0] or any(link.entry is None for link in asked):
+            return None
+        for link in asked:
+            groups[max(start for start in starts if start[0] < link.span)[1]].append(link)
+        if not all(groups.values()):
+            return None
+        pairs = [(thing, path) for thing, links in groups.items() for path in read_paths(clauses, [thing], links)]
+        return Values(tuple(path for _, path in pairs), tuple(thing for thing, _ in pairs))
+
     def _lookup(self) -> Query:
         clauses, graph = self.clauses, self.clauses.graph
         for link in clauses.links("obj"):
@@ -150,13 +164,14 @@ class NamedPlanner:
             raise Declined("which_predicate", subject=graph.label(self.things[0]))
         if query := self._extreme_among_values():
             return query
-        paths = read_paths(clauses, self.things)
+        ask = self._each_its_own() or Values(read_paths(clauses, self.things))
+        paths = ask.paths
         clauses.doubts.flags["values of several"] += self.several
         compares = self.quantified or self.choice or self._favourite() is not None
         clauses.doubts.flags["not a lookup"] += self.several and not self.wh and compares
         if len(paths) == len(self.things) == 1 and self.cues.find("count") and self._leads_to_things(paths[0]):
             return Query(Selection(self.things, paths[0]), Count())
-        return Query(self.selection, Values(paths))
+        return Query(self.selection, ask)
 
     def _leads_to_things(self, path: Path) -> bool:
         """Whether "how many" means to count the values, as none of them is itself a number."""

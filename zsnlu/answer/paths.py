@@ -70,10 +70,10 @@ def take_walk(clauses: Clauses, first: Link | None, second: Link, walk: Walk, th
     return walk.step, Step(clauses.synonyms(walk.last, middles))
 
 
-def _phrases(clauses: Clauses) -> list[list[Link]]:
+def _phrases(clauses: Clauses, links: list[Link]) -> list[list[Link]]:
     """Spans that stand side by side (AとB) fall into different phrases; AのB is one."""
     phrases: list[list[Link]] = []
-    for link in clauses.links("pred"):
+    for link in links:
         if phrases and not clauses.cues.joined(phrases[-1][-1].span, link.span):
             phrases[-1].append(link)
         else:
@@ -170,9 +170,9 @@ def _single(clauses: Clauses, phrase: list[Link], things: Sequence[int], earlier
     return (clauses.step(link, things),)
 
 
-def read_paths(clauses: Clauses, things: Sequence[int]) -> tuple[Path, ...]:
+def read_paths(clauses: Clauses, things: Sequence[int], links: list[Link] | None = None) -> tuple[Path, ...]:
     paths: list[Path] = []
-    for phrase in _phrases(clauses):
+    for phrase in _phrases(clauses, links or clauses.links("pred")):
         path = _chain(clauses, phrase, things)
         if path is None and all(link.entry is None for link in phrase):
             clauses.unanswered.append(clauses.said(phrase[-1]))

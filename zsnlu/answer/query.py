@@ -68,6 +68,7 @@ class Count:
 @dataclass(frozen=True)
 class Values:
     paths: tuple[Path, ...]
+    owners: tuple[int, ...] = ()  # for each path, the one thing that it is asked of; with none, all are asked all
 
 
 @dataclass(frozen=True)

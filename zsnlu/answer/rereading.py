@@ -78,6 +78,12 @@ def found_values(base: Rereading) -> Iterator[Rereading]:
     for span, term in unlinked_values(base.reading):
         hosted = any(overlaps(link.span, span) for link in base.reading.links)
         yield base.then(with_value(base.reading, span, term), "value found in a span" if hosted else "value found")
+    scene, links = base.reading.scene, base.reading.links
+    for span, (key, *_) in scene.mentions.partial.items():  # 緑町 of an address
+        (term, kind), end = key.owners[0], scene.question.tokens[span[1] - 1].end
+        free = not any(overlaps(link.span, span) for link in links) and span not in scene.mentions.whole
+        if free and kind == Kind.VALUE and pattern("located").match(scene.question.normal, end):
+            yield base.then(with_value(base.reading, span, term), "value found")
 
 
 def _is_asked(link: Link, reading: Reading, cues: Cues) -> bool:

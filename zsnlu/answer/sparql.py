@@ -13,6 +13,7 @@ from zsnlu.kb import vocabulary as v
 from zsnlu.kb.graph import Predicate
 
 _NUMBERS = {v.XSD + name for name in ("integer", "decimal", "double", "float", "int", "long", "nonNegativeInteger")}
+_JAPANESE = ", ".join(f'"{form[1:]}"' for form in v.JAPANESE)
 _OPERATORS = {(-1,): "<", (-1, 0): "<=", (0,): "=", (0, 1): ">=", (1,): ">"}
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # SPARQL expands \uXXXX before it parses, so a backslash of the text must not be followed by a plain u.
@@ -97,8 +98,8 @@ class _Writer:
             text += f" FILTER(REPLACE(STR({value}), {_string(_PADDING)}, '') NOT IN ({blanks}))"
         if predicate.multilingual:
             other = self.variable("ja")
-            text += f' FILTER(!isLiteral({value}) || LANG({value}) IN ("", "ja") || NOT EXISTS'
-            text += f' {{ {subject} {_route(predicate.steps)} {other} FILTER(LANG({other}) = "ja") }})'
+            text += f' FILTER(!isLiteral({value}) || LCASE(LANG({value})) IN ("", {_JAPANESE}) || NOT EXISTS'
+            text += f" {{ {subject} {_route(predicate.steps)} {other} FILTER(LCASE(LANG({other})) IN ({_JAPANESE})) }})"
         return text
 
     def bridge(self, pairs: list[tuple[int, int]], source: str, target: str) -> str:
@@ -206,6 +207,12 @@ class _Writer:
                 return "SELECT DISTINCT ?answer", self.things(query, "?answer")
             case Count():
                 return "SELECT (COUNT(DISTINCT ?thing) AS ?answer)", self.things(query, "?thing")
+            case Values(paths, owners) if owners:
+                pairs = zip(owners, paths, strict=True)
+                each = [
+                    f"{self.bind('?thing', [thing])} {self.walk('?thing', path, '?answer')}" for thing, path in pairs
+                ]
+                return "SELECT DISTINCT ?answer", [self.either(each)]
             case Values(paths):
                 values = self.either([self.walk("?thing", path, "?answer") for path in paths])
                 return "SELECT DISTINCT ?answer", [*self.things(query, "?thing"), values]

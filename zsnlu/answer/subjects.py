@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.query import Declined
-from zsnlu.ranker.link import Link
+from zsnlu.ranker.link import Choice, Link
 from zsnlu.ranker.scene import overlaps
-from zsnlu.ranker.things import COMPLETE, EQUAL
+from zsnlu.ranker.things import COMPLETE, EQUAL, PLACING
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.units import KANJI
@@ -18,11 +18,19 @@ _SURE_OF_A_VARIANT = 0.75  # from here on, other katakana are taken for a varian
 _KANJI, _KANJI_OR_KATAKANA = re.compile(KANJI), re.compile(f"{KANJI}|[ァ-ヴ]")
 
 
+def _as_good(clauses: Clauses, choice: Choice, best: Choice) -> bool:
+    """That only one of two like things has the fact asked for does not show that it was meant."""
+    own, other = (clauses.index.expected_predicates(found.entry) for found in (choice, best))
+    named_alike = (choice.slate.features[choice.row, PLACING] == best.slate.features[best.row, PLACING]).all()
+    alike = named_alike and 2 * len(own & other) > len(own | other)
+    return alike or choice.probability >= _AS_GOOD * best.probability
+
+
 def _rivals(clauses: Clauses, link: Link) -> list[int]:
     """The entities that a span names equally well, narrowed by the values that the question gives."""
     choices = [c for c in link.choices if c.slate.role == "subj" and c.slate.features[c.row, COMPLETE]]
     choices = [choice for choice in choices if choice.slate.features[choice.row, EQUAL]] or choices
-    rivals = [choice.entry for choice in choices if choice.probability >= _AS_GOOD * choices[0].probability]
+    rivals = [choice.entry for choice in choices if _as_good(clauses, choice, choices[0])]
     if link.entry is not None and link.entry not in rivals:
         return [link.entry]
     given = {other.entry for other in clauses.links("obj")}

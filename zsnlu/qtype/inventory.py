@@ -9,6 +9,7 @@ from zsnlu.paths import RESOURCES, read_rows
 
 QTYPES = RESOURCES / "qtypes"
 NO_ENTITY = "None"  # in the entity inventories: the answer is no name or amount
+SHAPED = ("money", "date", "time", "duration", "count", "measure", "age")  # types that show in a value's shape
 TOP = 3
 
 

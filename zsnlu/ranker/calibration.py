@@ -5,21 +5,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.scene import contains, overlaps
 from zsnlu.text.cues import pattern
 from zsnlu.text.question import Question, Range
 
-RIVALS = ("overlapping", "before in the phrase", "after in the phrase", "before elsewhere", "after elsewhere")
+RIVALS = (
+    "overlapping",
+    "before in the phrase",
+    "after in the phrase",
+    "before elsewhere",
+    "after elsewhere",
+    "around, with another entry",
+    "beside, with the same entry",
+)
 
 
-def rivalry(span: Range, best_scores: dict[Range, float], question: Question) -> list[float]:
+def rivalry(span: Range, best: dict[Range, tuple[float, int]], question: Question) -> list[float]:
     """How strong the question's other spans are, by where they stand. In 何科の動物, 何科 leaves little to 動物."""
     strengths = [0.0] * len(RIVALS)
-    for other, score in best_scores.items():
+    for other, (score, entry) in best.items():
         if other == span:
             continue
         if overlaps(span, other):
-            place = 0
+            place = 5 if contains(other, span) and entry != best[span][1] else 0
+        elif entry == best[span][1]:
+            place = 6
         else:
             first, second = sorted((span, other))
             between = question.normal[question.tokens[first[1] - 1].end : question.tokens[second[0]].start]

@@ -42,6 +42,7 @@ class Weighed(NamedTuple):
     slates: list[Slate]
     scores: list[float]
     best_features: np.ndarray
+    best_entry: int
 
 
 def weigh(slates: Iterable[Slate], scorers: dict[str, Scorer], question: Question) -> list[tuple[Weighed, list[float]]]:
@@ -51,8 +52,9 @@ def weigh(slates: Iterable[Slate], scorers: dict[str, Scorer], question: Questio
         own = list(group)
         scores = [score for slate in own for score in scorers[slate.role].scores(slate).tolist()]
         rows = own[0].features if len(own) == 1 else np.concatenate([slate.features for slate in own])
-        found[span] = Weighed(own, scores, rows[scores.index(max(scores))])
-    best = {span: max(weighed.scores) for span, weighed in found.items()}
+        top = scores.index(max(scores))
+        found[span] = Weighed(own, scores, rows[top], [entry for slate in own for entry in slate.entries][top])
+    best = {span: (max(weighed.scores), weighed.best_entry) for span, weighed in found.items()}
     return [(weighed, rivalry(span, best, question)) for span, weighed in found.items()]
 
 

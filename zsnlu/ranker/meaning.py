@@ -45,13 +45,16 @@ def as_wholes(index: Index, chosen: np.ndarray, own: Container[int], *senses: Se
 
 TYPE_FEATURES = (
     "q-match: coarse", "q-match: ene1", "q-match: ene2", "values: coarse fit", "values: ene1 fit", "values: ene2 fit",
+    "values: clash",
 )  # fmt: skip
 
 
 def by_types(index: Index, chosen: np.ndarray, qts: np.ndarray, types: np.ndarray) -> list[list[float]]:
     """`qts` is `types` with only the likeliest kept."""
     parts = index.language.sentence_types.inventories.membership.T
-    return np.hstack(((index.qtp[chosen] * qts).dot(parts), (index.value_fits[chosen] * types).dot(parts))).tolist()
+    fits, shaped = index.value_fits[chosen], index.shaped_types
+    clash = (1 - fits[:, shaped]).dot(types[shaped] ** 2)  # a price is surely asked for, and the values are none
+    return np.column_stack(((index.qtp[chosen] * qts).dot(parts), (fits * types).dot(parts), clash)).tolist()
 
 
 WORD_FEATURES = (

@@ -7,8 +7,8 @@ from zsnlu.ranker.scene import Scene, overlaps
 from zsnlu.text.cues import pattern
 from zsnlu.text.question import Range
 
-TAGGED, LIKELY, LABEL, REST, LISTED, HOP, NAME = "tagged", "likely", "label", "rest", "listed", "hop", "name"
-SOURCES = (TAGGED, LIKELY, LABEL, REST, LISTED, HOP, NAME)
+SOURCES = ("tagged", "likely", "label", "rest", "listed", "hop", "name", "joined")
+TAGGED, LIKELY, LABEL, REST, LISTED, HOP, NAME, JOINED = SOURCES
 _MOST_ALTERNATIVES, _LEADS_ON = 16, 0.4
 
 
@@ -86,6 +86,11 @@ class Phrases:
                 for piece in pieces if len(pieces) > 1 else ():
                     self.divided.setdefault(span, set()).add(source)
                     self._add(piece, source)
+        for (start, middle), (second, end) in pairwise(self.tagged):  # テキストって|いくら may be one question
+            if not self.question.spaced(second) and pattern("one_phrase").fullmatch(
+                self.question.piece(middle, second)
+            ):
+                self._add((start, end), JOINED)
         for span in self.scene.predicate_mentions:
             if min(self.chances[slice(*span)]) > 0:
                 self._add(span, LABEL)

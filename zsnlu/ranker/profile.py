@@ -114,8 +114,10 @@ class _Profiler:
         label_unit = match[1] if (match := _LABEL_UNIT.search(names[0])) else ""
         units = {label_unit, *(unit for value in values for unit in _UNIT.findall(normalize(value[:40])))} - {""}
         keys = dict.fromkeys(key for name in names for key in (fold(name), fold(_LABEL_UNIT.sub("", name))))
-        return Wording([key for key in keys if key] or names, sorted(synonyms), self.siblings(names), self.japanese(predicate.names),
-                       sorted(units), label_unit)  # fmt: skip
+        japanese, siblings = self.japanese(predicate.names), self.siblings(names)
+        return Wording(
+            [key for key in keys if key] or names, sorted(synonyms), siblings, japanese, sorted(units), label_unit
+        )
 
     def value_vector(self, values: list[int]) -> np.ndarray:
         graph = self.graph

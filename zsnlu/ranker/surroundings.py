@@ -7,7 +7,7 @@ from zsnlu.index import Index
 FEATURES = (
     "graph: subject has", "graph: class has", "graph: subject lacks", "graph: subject of no class lacks",
     "graph: one hop away", "graph: points at subject", "graph: holds object", "graph: leads on",
-    "graph: nested", "graph: role", "graph: few predicates",
+    "graph: nested", "graph: role", "graph: few predicates", "graph: object has",
 )  # fmt: skip
 
 
@@ -20,6 +20,7 @@ class Surroundings:
         self.of_class = union(*map(index.expected_predicates, subjects))
         self.incoming = union(*map(graph.predicates_to, subjects))
         self.holding = union(*map(graph.predicates_to, objects))
+        self.of_objects = union(*map(graph.predicates_of, () if subjects else objects))  # it may be the subject
         hops = [index.hops(term) for term in (*subjects, *objects)]
         self.leading = union(*[leading for leading, _ in hops])
         self.beyond = union(*[beyond for _, beyond in hops])
@@ -32,4 +33,5 @@ class Surroundings:
             predicate in self.beyond and (after_another or bool(self.objects)),
             predicate in self.incoming, predicate in self.holding, predicate in self.leading and among_several,
             len(described.steps) > 1, described.role is not None, len(self.owned) ** -0.5 if self.owned else 0.0,
+            predicate in self.of_objects,
         )  # fmt: skip

@@ -133,7 +133,7 @@ class _NameSpan:
         "context: noun before", "context: noun after", "context: inside a name", "context: holds a name",
         "context: is a predicate", "context: is a class", "context: number", "context: length",
         "context: another subject", "context: like a predicate", "context: proper noun", "context: earlier sentence",
-        "context: generic", "context: amount",
+        "context: generic", "context: amount", "context: next to another name",
     )  # fmt: skip
 
     def place(self, role: str) -> tuple[float, ...]:
@@ -149,6 +149,7 @@ class _NameSpan:
             any(not overlaps(other, span) for other in scene.tagged("subj")), self.sense.best_predicate,
             any("固有" in word.detail for word in self.sense.words), "。" in scene.question.piece(end, len(self.words)),
             bool(pattern("generic").fullmatch(scene.question.piece(start, end))), bool(_AMOUNT.fullmatch(said)),
+            any(other[1] == start or other[0] == end for other in (*whole, *scene.predicate_mentions)),
         )  # fmt: skip
 
     def slate(self, role: str, candidates: list[Candidate]) -> Slate:
@@ -168,6 +169,8 @@ FEATURES = (
     "tagger: role when equal",
 )  # fmt: skip
 EQUAL, COMPLETE, _ALONE = map(FEATURES.index, ("surface: equal", "names: all words found", "names: alone"))
+PLACING = [FEATURES.index(name) for name in ("surface: inside entry", "names: start", "names: end", "names: alias")]
+REPLACED = [FEATURES.index(f"context: replaced {side}") for side in ("before", "after")]
 
 
 class ThingSlates:

@@ -7,22 +7,27 @@ from zsnlu.kb.mentions import Mentions
 from zsnlu.method import Method
 from zsnlu.tagger.crf import Tagger, Tagging
 from zsnlu.tagger.features import token_features
+from zsnlu.text.cues import pattern
 from zsnlu.text.question import Question
 
-_LIKELY_SUBJECT = 0.1
+_POSSIBLE_SUBJECT = 0.02
 
 
-def _with_likely_subject(tagging: Tagging, question: Question) -> Tagging:
-    """With no name of the KB to go by, the CRF is slow to see a subject: 博物館 in a KB of insurance."""
-    if set(tagging.spans.values()) - {"pred"}:
+def _with_unknown_subject(tagging: Tagging, question: Question) -> Tagging:
+    """With no name of the KB to go by, the CRF is slow to see a subject: 博物館は in a KB of insurance."""
+    if not tagging.spans or set(tagging.spans.values()) != {"pred"}:
         return tagging
-    chances = tagging.chances["subj"]
-    before = range(min((start for start, _ in tagging.spans), default=len(chances) - 1))
-    runs = groupby(before, lambda number: question.words[number].noun and chances[number] >= _LIKELY_SUBJECT)
-    run = max((list(run) for likely, run in runs if likely), key=lambda run: chances[run[0]], default=None)
-    return Tagging({(run[0], run[-1] + 1): "subj"} | tagging.spans, tagging.chances) if run else tagging
+    words, start, asked = question.words, 0, min(tagging.spans)[0]
+    for is_noun, run in groupby(words[:asked], lambda word: word.noun):
+        end = start + len(list(run))
+        opens = start == 0 or words[start - 1].surface in "、。!?"
+        possible = min(tagging.chances["subj"][start:end]) >= _POSSIBLE_SUBJECT
+        if is_noun and opens and possible and pattern("owns").fullmatch(question.piece(end, asked)):
+            return Tagging({(start, end): "subj"} | tagging.spans, tagging.chances)
+        start = end
+    return tagging
 
 
 def tag_question(tagger: Tagger, question: Question, mentions: Mentions, index: Index, method: Method) -> Tagging:
     tagging = tagger.tag(token_features(question, mentions if method.lookups else None, index, method.links))
-    return _with_likely_subject(tagging, question) if method.alternatives else tagging
+    return _with_unknown_subject(tagging, question) if method.alternatives else tagging

@@ -11,7 +11,7 @@ from zsnlu.training.corpus import Example, Mark
 from zsnlu.training.domains import Domain
 
 # The shares of questions that get each kind of change.
-_LOOKALIKES, _STRANGERS, _SIBLINGS, _SLIPS = 0.14, 0.07, 0.3, 0.1
+_LOOKALIKES, _STRANGERS, _SIBLINGS, _SLIPS = 0.14, 0.04, 0.3, 0.1
 _DONORS, _COMMON_WORDS, _LIKE_AN_ATTRIBUTE = 20, slice(500, 12_000), 0.5
 _SERIES = ("東西南北", "上中下", "一二三四五六七八九", "123456789", "新旧本別")
 _KATAKANA_WORD = re.compile("[ァ-ー]{5,}")

@@ -13,8 +13,9 @@ from zsnlu.kb.compile import read_kb
 from zsnlu.method import Method
 from zsnlu.model import Model
 from zsnlu.pipeline import Reading
-from zsnlu.ranker.link import Ranker, disjoint
+from zsnlu.ranker.link import Ranker
 from zsnlu.ranker.predicates import PredicateSlates
+from zsnlu.ranker.roles import together
 from zsnlu.ranker.scene import Scene
 from zsnlu.ranker.things import ThingSlates
 from zsnlu.tagger.crf import Tagging
@@ -61,10 +62,10 @@ def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) 
     ]
     all_cases, all_slates = zip(*zip(cases, predicate_slates, strict=True), *lacking, strict=True)
     predicates, unseen = fit_ranker(("pred",), all_cases, all_slates, method)
-    readings = [
-        Reading(maker.scene, disjoint(links + unseen[case.fold].link(slates, maker.tagged, maker.scene)), maker.sense)
-        for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True)
-    ]
+    readings = []
+    for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True):
+        asked = unseen[case.fold].link(slates, maker.tagged, maker.scene)
+        readings.append(Reading(maker.scene, together(links, asked, maker.scene), maker.sense))
     return things, predicates, readings
 
 

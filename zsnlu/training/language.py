@@ -8,12 +8,13 @@ from sklearn.cluster import KMeans
 from zsnlu.language import Language
 from zsnlu.qtype.inventory import Inventories
 from zsnlu.training.qtypes import fit_sentence_types, read_typed_questions
-from zsnlu.training.tuning import tune
+from zsnlu.training.tuning import Schedule, tune
 from zsnlu.vectors.encoder import BUNDLED_TUNING, Encoder, Tuning
 from zsnlu.vectors.lexicon import Concept, read_lexicon
 from zsnlu.vectors.table import WordTable, unit
 
 _THEMES = 400
+_BRIEF = Schedule(steps=100)  # most of the gain, in a minute
 
 
 def language_of(encoder: Encoder, concepts: Sequence[Concept]) -> Language:
@@ -32,5 +33,5 @@ def build_language(tuned: bool = True, table: WordTable | None = None, seed: int
     if not tuned:
         return language_of(Encoder(table or WordTable.bundled()), [])
     concepts = read_lexicon()
-    tuning = tune(table, concepts, seed) if table else Tuning.load(BUNDLED_TUNING)
+    tuning = tune(table, concepts, seed, _BRIEF) if table else Tuning.load(BUNDLED_TUNING)
     return language_of(Encoder(table or WordTable.bundled(), tuning), concepts)

@@ -38,7 +38,7 @@ def fit_tagger(cases: Sequence[Case], method: Method, seed: int) -> Tagger:
         tags = [[tag] for sentence in tags for tag in sentence]
     with TemporaryDirectory() as folder:
         path = Path(folder) / "crf"
-        crf = CRF(c1=0.1, c2=1.0, min_freq=2, max_iterations=70, model_filename=str(path))
+        crf = CRF(c1=0.1, c2=1.0, min_freq=2, max_iterations=110, model_filename=str(path))
         crf.fit(sentences, tags)
         return Tagger(path.read_bytes())
 

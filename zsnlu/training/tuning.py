@@ -18,14 +18,14 @@ from zsnlu.vectors.table import WordTable, unit
 
 @dataclass(frozen=True)
 class Schedule:
-    steps: int = 240
+    steps: int = 520
     concepts_a_step: int = 1200
     phrasings_a_concept: int = 3
     sharpness: float = 14.0
     offset_rate: float = 0.005
     weight_rate: float = 0.01
     matrix_rate: float = 0.002
-    offset_dropout: float = 0.3  # so that the shared map also serves words that have no offset
+    offset_dropout: float = 0.4  # so that the shared map also serves words that have no offset
     word_dropout: float = 0.1
     least_pair_count: int = 2
 

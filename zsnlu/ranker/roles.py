@@ -1,0 +1,28 @@
+"""Settle an entity's role once the predicates are known."""
+
+from zsnlu.index import Index
+from zsnlu.ranker.link import Link, disjoint
+from zsnlu.ranker.scene import Scene
+
+_SURE = 0.9
+
+
+def _by_graph(link: Link, asked: set[int], index: Index) -> Link:
+    """An entity that has what is asked is the subject, and one that is only its value is an object."""
+    other = next((c for c in link.choices if c.entry == link.entry and c.slate.role != link.role), None)
+    if other is None or link.confidence > _SURE:
+        return link
+    has = not asked.isdisjoint(index.expected_predicates(other.entry))
+    is_value = not asked.isdisjoint(index.graph.predicates_to(other.entry))
+    if has == is_value or link.role == ("subj" if has else "obj"):
+        return link
+    return link._replace(role=other.slate.role, choices=[other, *(c for c in link.choices if c is not other)])
+
+
+def together(things: list[Link], predicates: list[Link], scene: Scene) -> list[Link]:
+    links = disjoint(things + predicates)
+    asked = {link.entry for link in links if link.role == "pred" and link.entry is not None}
+    alone = sum(link.role != "pred" for link in links) == 1
+    if not alone or "graph" not in scene.method.groups:
+        return links
+    return [link if link.role == "pred" else _by_graph(link, asked, scene.index) for link in links]
