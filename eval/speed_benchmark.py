@@ -3,10 +3,12 @@
 python -m eval.speed_benchmark           # needs the extra `research`, and a machine that is otherwise idle
 """
 
+import compileall
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from random import Random
 from statistics import fmean, median
 
@@ -57,6 +59,7 @@ def main() -> None:
         for name, wanted in (("lookup", "lookup"), ("question of any kind", None))
         for average in (median, fmean)
     }
+    compileall.compile_dir(Path(zsnlu.__file__).parent, quiet=1)  # as installing does
     ours = start_time("cli.py", "ask", QUESTION, "--kb", str(SOURCE.kb_files[0]))
     results["process start to first answer"] = [ours, start_time("-c", PEER_START)]
     rows = (

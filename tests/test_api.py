@@ -93,6 +93,7 @@ def test_threads_get_the_serial_results(load, nlu):
 def test_aliases_in_a_second_file_work_at_once(load, kb, suffix, thing, predicate):
     aliases = f'{PREFIXES} {thing} skos:altLabel "チェリー" . {predicate} skos:altLabel "アジト" .'
     nlu = load(kb, aliases, suffixes=[suffix, ".ttl"])
+    assert answers(nlu, "チェリーのアジトはどこですか") == ["桜台3-3"]
     assert answers(nlu, "チェリーの住所は?") == answers(nlu, "桜台図書館のアジトは?") == ["桜台3-3"]
 
 

@@ -1,5 +1,6 @@
 """A KB as one model sees it: everything that the stages look up."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -35,6 +36,17 @@ def compile_index(quads: Iterable["Quad"], language: Language) -> Compiled:
     return arrays | profile_arrays | embed_entries(graph, language.encoder), notes | profile_notes
 
 
+def _labels_of_aliases(graph: Graph) -> dict[str, str]:
+    """For each alias that an owner gave to just one predicate, folded, that predicate's label."""
+    owners = Counter(key for predicate in graph.predicates for key in set(map(fold, predicate.names)))
+    return {
+        fold(alias): predicate.label
+        for predicate in graph.predicates
+        for alias in predicate.aliases
+        if owners[fold(alias)] == 1
+    }
+
+
 class Index:
     def __init__(self, compiled: Compiled, language: Language) -> None:
         arrays, notes = compiled
@@ -47,6 +59,7 @@ class Index:
         self.exemplars, self.label_weights = arrays["exemplars"], arrays["label_weights"]
         self.sense = Senses(arrays, language).of
         self.predicate_keys = Trie(key for wording in self.wordings for key in wording.keys)
+        self.labels_of_aliases = _labels_of_aliases(self.graph)
         self.class_keys = {fold(name) for names in self.class_names.values() for name in names}
         self.type_number = {name: n for n, name in enumerate(language.sentence_types.inventories.words["coarse"])}
         self.shaped_types = [self.type_number[name] for name in SHAPED]

@@ -30,7 +30,7 @@ def _rivals(clauses: Clauses, link: Link) -> list[int]:
     """The entities that a span names equally well, narrowed by the values that the question gives."""
     choices = [c for c in link.choices if c.slate.role == "subj" and c.slate.features[c.row, COMPLETE]]
     choices = [choice for choice in choices if choice.slate.features[choice.row, EQUAL]] or choices
-    rivals = [choice.entry for choice in choices if _as_good(clauses, choice, choices[0])]
+    rivals = [choice.entry for choice in choices if choice is choices[0] or _as_good(clauses, choice, choices[0])]
     if link.entry is not None and link.entry not in rivals:
         return [link.entry]
     given = {other.entry for other in clauses.links("obj")}

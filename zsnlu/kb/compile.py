@@ -99,7 +99,8 @@ class _Compiler:
             names += inner
         terms = [self.triples.iris.get(step, -1) for step in telling]
         declared = [self.triples.texts[name] for term, name in self.declared_types if term == terms[-1]]
-        return Predicate(identifier, names[0], list(dict.fromkeys(names)), list(route.steps), route.role,
+        aliases = [self.triples.texts[alias] for alias in self.naming.aliases.get(terms[-1], ())]
+        return Predicate(identifier, names[0], list(dict.fromkeys(names)), aliases, list(route.steps), route.role,
                          terms[-1] in self.naming.names, declared, multilingual, has_blanks,
                          route.steps in self.inner_steps)  # fmt: skip
 

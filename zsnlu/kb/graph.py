@@ -20,6 +20,7 @@ class Predicate:
     id: str
     label: str
     names: list[str]  # every wording to match questions against, `label` first
+    aliases: list[str]  # those of them that the KB gives as aliases
     steps: list[str]
     role: tuple[str, int] | None  # a predicate and a literal that the last blank node must also hold
     labelled: bool  # False when the wording comes from local names

@@ -14,6 +14,7 @@ from zsnlu.ranker.sense import Sense
 from zsnlu.ranker.slate import Slate, log_chance, with_maxima
 from zsnlu.text.cues import pattern
 from zsnlu.text.question import Range
+from zsnlu.text.tokens import Word, words_of
 
 _SURE, _LIKE_A_PREDICATE = 0.7, 0.55
 _OUT_OF_REACH = 0.55  # a candidate this far behind its group's best is not ranked
@@ -43,7 +44,8 @@ class PredicateSlates:
     def __init__(self, scene: Scene, things: Sequence[Link], hidden: int | None = None) -> None:
         """Training may hide a predicate, to show what a question looks like when the KB lacks it."""
         self.scene, self.question, self.index, self.hidden = scene, scene.question, scene.index, hidden
-        self.sense = scene.index.sense(scene.words_outside(link.span for link in things if link.role == "subj"))
+        self.aliased = self._aliased()
+        self.sense = self._sense([link.span for link in things if link.role == "subj"])
         self.unnamed_text = "".join([word.key for word in self.sense.words])
         linked = [(link, link.entry) for link in things if link.entry is not None]
         subjects, objects = ([entry for link, entry in linked if link.role == role] for role in ("subj", "obj"))
@@ -54,6 +56,18 @@ class PredicateSlates:
         self.named = [span for span in names if span not in self.doubtful]
         self.phrases = Phrases(scene, self.named, sorted(self.around.leading))
         self.tagged = self.phrases.tagged
+
+    def _aliased(self) -> dict[int, list[Word]]:
+        """The tokens of an owner's alias are read as the label, so that the alias is as good as the label."""
+        labels, words = self.index.labels_of_aliases, dict[int, list[Word]]()
+        for start, end in self.scene.predicate_mentions if labels else ():
+            label = labels.get(self.question.key(start, end))
+            if label and not within((start, end), self.scene.predicate_mentions):
+                words |= {number: [] for number in range(start, end)} | {start: words_of(label)}
+        return words
+
+    def _sense(self, without: Sequence[Range], extent: Range | None = None) -> Sense:
+        return self.index.sense(self.scene.words_outside(without, extent, self.aliased))
 
     def _may_be_a_predicate(self, link: Link) -> bool:
         """As レストラン is, though it is also part of a name."""
@@ -114,8 +128,9 @@ class PredicateSlates:
         )  # fmt: skip
 
     def _slate(self, span: Range) -> Slate:
-        scene, index, said, extent = self.scene, self.index, self.question.key(*span), self.phrases.clause(span)
-        sense, clause = scene.sense(span), index.sense(scene.words_outside(self.named, extent))
+        index, extent = self.index, self.phrases.clause(span)
+        sense, clause = self._sense([], span), self._sense(self.named, extent)
+        said = "".join([word.key for word in sense.words])
         entries = self._shortlist(sense, clause)
         chosen = np.array(entries)
         # The sentence's type speaks for its only predicate; among several, each has its own.
@@ -142,4 +157,8 @@ class PredicateSlates:
         return Slate(span, "pred", entries, with_maxima(rows), (qts, index.qtp[chosen]))
 
     def all(self) -> list[Slate]:
-        return [self._slate(span) for span in self.phrases.gather(self.doubtful) if self.question.key(*span)]
+        return [
+            self._slate(span)
+            for span in self.phrases.gather(self.doubtful)
+            if any(word.key for word in self._sense([], span).words)
+        ]

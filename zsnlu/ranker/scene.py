@@ -37,10 +37,15 @@ class Scene:
     def tagged(self, *roles: str) -> list[Range]:
         return [span for span, role in self.tagging.spans.items() if role in roles]
 
-    def words_outside(self, spans: Iterable[Range], within: Range | None = None) -> list[Word]:
-        left_out = {number for span in spans for number in range(*span)}
-        words = self.question.words
-        return [words[number] for number in range(*within or (len(words),)) if number not in left_out]
+    def words_outside(
+        self, spans: Iterable[Range], within: Range | None = None, instead: dict[int, list[Word]] | None = None
+    ) -> list[Word]:
+        """`instead` gives other words for some tokens."""
+        left_out, words = {number for span in spans for number in range(*span)}, self.question.words
+        kept = [number for number in range(*within or (len(words),)) if number not in left_out]
+        if instead:
+            return [word for number in kept for word in instead.get(number, [words[number]])]
+        return [words[number] for number in kept]
 
     def sense(self, span: Range) -> Sense:
         return self.index.sense(self.question.words[span[0] : span[1]])
