@@ -31,7 +31,7 @@ def name_spans(scene: Scene, naming: list[float]) -> list[Range]:
     """The CRF's spans, whole names, and the loose matches that the CRF gives a chance (`naming`, by token)."""
     tagged, whole = scene.tagged("subj", "obj"), scene.mentions.whole
     if not scene.method.alternatives:
-        return tagged
+        return [span for span in tagged if scene.question.key(*span)]
     exact = [span for span in whole if not within(span, whole)]
     loose = [*whole, *scene.mentions.sounding, *scene.mentions.partial, *scene.likely_runs(naming, 0.2)]
     likely = [span for span in loose if max(naming[span[0] : span[1]]) > _LEAST_CHANCE]
