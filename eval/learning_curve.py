@@ -40,7 +40,7 @@ def top_one(encoder: Encoder, task: Task) -> float:
 
 def main() -> None:
     args, words, concepts = script_parser(__doc__).parse_args(), WordTable.bundled(), read_lexicon()
-    tasks = [read_task(name) for name in bundled_names()]
+    tasks = [task for task in map(read_task, bundled_names()) if task[1]]
     english = [task for task in tasks if all(predicate.label.isascii() for predicate in task[0])]
     groups = {"all": tasks, "Japanese labels": [task for task in tasks if task not in english], "English IRIs": english}
     Random(0).shuffle(concepts)

@@ -97,7 +97,7 @@ def main(argv: list[str] | None = None) -> None:
         }
     roles = ("subj", "pred", "hard", "obj")
     rows = ([name, peer, *headlines(found, roles)] for name, peers in results.items() for peer, found in peers.items())
-    method = f"F over entries, written by `python -m eval.peers`. With an encoder: {NearestLabel.__doc__}"
+    method = "F over entries, written by `python -m eval.peers`. An encoder takes the label nearest to the question."
     write_report(args.out, "peers", ["# Peers", method, table(["set", "peer", *roles], rows)], results)
 
 
