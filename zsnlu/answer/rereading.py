@@ -42,7 +42,7 @@ def in_other_role(link: Link, meanings: Meanings) -> Link | None:
 
 
 def _in_a_value(link: Link, reading: Reading, meanings: Meanings) -> bool:
-    """Whether a span's words occur within a value of a subject: 作曲家 in 指揮者、作曲家."""
+    """Whether a span's words occur within a value of a subject: 歌手 in 俳優、歌手."""
     subjects = [other.entry for other in reading.links if other.role == "subj" and other.entry is not None]
     test = OneOf(frozenset(), reading.scene.question.key(*link.span), loose=True)
     return any(meanings.is_one_of(value, test) for subject in subjects for value in meanings.graph.values_of(subject))

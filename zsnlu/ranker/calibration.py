@@ -21,7 +21,7 @@ RIVALS = (
 
 
 def rivalry(span: Range, best: dict[Range, tuple[float, int]], question: Question) -> list[float]:
-    """How strong the question's other spans are, by where they stand. In 何科の動物, 何科 leaves little to 動物."""
+    """How strong the question's other spans are, by where they stand. In 何県の会社, 何県 leaves little to 会社."""
     strengths = [0.0] * len(RIVALS)
     for other, (score, entry) in best.items():
         if other == span:

@@ -86,7 +86,7 @@ class Phrases:
                 for piece in pieces if len(pieces) > 1 else ():
                     self.divided.setdefault(span, set()).add(source)
                     self._add(piece, source)
-        for (start, middle), (second, end) in pairwise(self.tagged):  # テキストって|いくら may be one question
+        for (start, middle), (second, end) in pairwise(self.tagged):  # 駐車場って|いくら may be one question
             if not self.question.spaced(second) and pattern("one_phrase").fullmatch(
                 self.question.piece(middle, second)
             ):

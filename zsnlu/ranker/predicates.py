@@ -70,7 +70,7 @@ class PredicateSlates:
         return self.index.sense(self.scene.words_outside(without, extent, self.aliased))
 
     def _may_be_a_predicate(self, link: Link) -> bool:
-        """As レストラン is, though it is also part of a name."""
+        """As 温泉 is, though it is also part of a name."""
         scene, doubted = self.scene, link.confidence < _SURE or link.span not in self.scene.mentions.whole
         return scene.method.alternatives and doubted and scene.sense(link.span).best_predicate > _LIKE_A_PREDICATE
 
