@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.stats import false_discovery_control, ttest_rel
 
-from eval.joint_runs import Run, table
+from eval.joint_runs import Run
+from eval.output import table
 from zsnlu.storage import write_atomically
 
 METHODS = ("semi-supervised, Intent-slot-rel", "semi-supervised, One-hot", "supervised, Intent-slot-rel", "supervised")
@@ -68,8 +69,8 @@ def write_report(runs: Sequence[Run], beside: Path) -> None:
     plot = beside.with_suffix(".png")
     _plot(panels).savefig(plot, dpi=110)
     sections = [_section(*key, samples) for key, samples in panels.items()]
-    title = f"# The semantic-loss experiment on Snips\n\n![Each seed's score]({plot.name})\n"
-    write_atomically(beside.with_suffix(".md"), "\n".join([title, *sections]))
+    title = f"# The semantic-loss experiment on Snips\n\n![Each seed's score]({plot.name})"
+    write_atomically(beside.with_suffix(".md"), "\n\n".join([title, *sections]) + "\n")
 
 
 def _section(size: int, measure: str, samples: Samples) -> str:
@@ -81,9 +82,9 @@ def _section(size: int, measure: str, samples: Samples) -> str:
     tests = [
         (c.first, c.second, f"{c.difference:+.2f}", f"{c.p:.3f}", f"{c.q:.3f}", f"{c.g:.2f}") for c in compare(samples)
     ]
-    return "\n".join(
+    return "\n\n".join(
         [
-            f"## {MEASURES[measure]}, {size:,} labels, {len(samples[METHODS[0]])} seeds\n",
+            f"## {MEASURES[measure]}, {size:,} labels, {len(samples[METHODS[0]])} seeds",
             table(("method", "mean", "standard deviation", "paper"), means),
             table(("method", "against", "difference", "p", "q", "Hedges' g"), tests),
         ]

@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 
+from eval.output import RESULTS
 from zsnlu.joint import JointModel, Settings
 from zsnlu.joint.checkpoint import Checkpoint
 from zsnlu.joint.data.corpus import Corpus
@@ -18,7 +19,6 @@ from zsnlu.joint.data.examples import Example
 from zsnlu.joint.training import fit
 from zsnlu.storage import write_atomically
 
-RESULTS = Path(__file__).parent / "results"
 WORK = Path(__file__).parent / "work" / "joint"
 
 Run = dict[str, Any]
@@ -26,7 +26,7 @@ Run = dict[str, Any]
 
 def experiment_parser(description: str | None, name: str) -> ArgumentParser:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    parser = ArgumentParser(description=description)
+    parser = ArgumentParser(description=description, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the data set's folder")
     parser.add_argument("--runs", type=Path, default=RESULTS / f"{name}.jsonl", help="finished runs, which are skipped")
     return parser
@@ -62,8 +62,3 @@ class RunLog:
         predictions = model.predict_all([example.text for example in test])
         foreign = sum(any(e.entity not in slots_of[p.intent.name] for e in p.entities) for p in predictions)
         return asdict(model.score(test)) | {"with_foreign_slot": foreign}
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)

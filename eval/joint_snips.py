@@ -8,7 +8,8 @@ Each run equals `zsnlu joint train` with the same options. The row `encoder` dow
 from dataclasses import replace
 from statistics import mean
 
-from eval.joint_runs import Run, RunLog, experiment_parser, table
+from eval.joint_runs import Run, RunLog, experiment_parser
+from eval.output import table
 from zsnlu.joint import Settings
 from zsnlu.joint.data.corpus import divide
 from zsnlu.joint.data.reading import read_test, read_training
@@ -46,7 +47,7 @@ def main() -> None:
     groups = {name: [run for run in log.runs if run["configuration"] == name] for name in CONFIGURATIONS}
     header = ("configuration", "labels + development", "intent accuracy, by seed", "slot F1, by seed", "CPU minutes")
     report = table(header, [_row(name, runs) for name, runs in groups.items() if runs])
-    write_atomically(args.runs.with_suffix(".md"), f"# The joint model on Snips' test utterances\n\n{report}")
+    write_atomically(args.runs.with_suffix(".md"), f"# The joint model on Snips' test utterances\n\n{report}\n")
 
 
 def _row(name: str, runs: list[Run]) -> list[str]:

@@ -6,7 +6,8 @@ python -m eval.joint_xsid XSID
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
-from eval.joint_runs import RunLog, experiment_parser, table
+from eval.joint_runs import RunLog, experiment_parser
+from eval.output import table
 from zsnlu.joint import Settings
 from zsnlu.joint.data.corpus import divide
 from zsnlu.joint.data.examples import text_key
@@ -30,7 +31,7 @@ def main() -> None:
         scores = np.array([100 * run[measure] for run in log.runs])
         rows.append((measure, f"{scores.mean():.1f}", f"{scores.std(ddof=1):.1f}"))
     report = table(("measure", f"mean of {FOLDS} folds", "standard deviation"), rows)
-    write_atomically(args.runs.with_suffix(".md"), f"# The default joint model on xSID, Japanese\n\n{report}")
+    write_atomically(args.runs.with_suffix(".md"), f"# The default joint model on xSID, Japanese\n\n{report}\n")
 
 
 if __name__ == "__main__":

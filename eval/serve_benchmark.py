@@ -1,14 +1,16 @@
-"""Measure `zsnlu serve` on loopback: `python -m eval.serve_benchmark` writes docs/results/serve.md."""
+"""Measure `zsnlu serve` on loopback: `python -m eval.serve_benchmark` writes docs/results/serve.md.
+
+It needs Linux, for the memory figures.
+"""
 
 import json
 import os
-import platform
 import re
 import subprocess
 import sys
 import tempfile
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -22,7 +24,7 @@ import numpy as np
 import psutil
 
 import zsnlu
-from eval.output import RESULTS
+from eval.output import machine, script_parser, table
 from zsnlu.storage import write_atomically
 
 KB = "sightseeing.ttl"
@@ -123,34 +125,19 @@ def memory_rows(args: Namespace) -> Iterator[list[object]]:
                 return
 
 
-def table(headers: list[str], rows: Iterator[list[object]]) -> str:
-    lines = [f"| {' | '.join(headers)} |", "|--:" * len(headers) + "|"]
-    for row in rows:
-        lines.append(f"| {' | '.join(map(str, row))} |")
-        print(lines[-1], file=sys.stderr)
-    return "\n".join(lines)
-
-
-def hardware() -> str:
-    name = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
-    cores = len(os.sched_getaffinity(0))
-    return f"{name[1] if name else platform.machine()}, {cores} cores, Python {platform.python_version()}"
-
-
 def main() -> None:
-    parser = ArgumentParser(description=__doc__, epilog="It needs Linux, for the memory figures.")
+    parser = script_parser(__doc__)
     parser.add_argument("--requests", type=int, default=5000, help="in each speed run (%(default)s)")
     parser.add_argument("--seconds", type=float, default=60, help="the longest speed run (%(default)s)")
     parser.add_argument("--questions", type=int, default=100_000, help="in the memory run (%(default)s)")
     parser.add_argument("--minutes", type=float, default=30, help="the longest memory run (%(default)s)")
-    parser.add_argument("--out", type=Path, default=RESULTS / "serve.md")
     args = parser.parse_args()
     if min(args.requests, args.seconds, args.questions, args.minutes) <= 0:
         parser.error("counts and times must be over 0")
     speed = ["workers", "clients", "requests", "requests a second", "p50 (ms)", "p99 (ms)", "workers' PSS (MiB)"]
     sections = [
         "# Serving",
-        f"Written by `{' '.join(['python -m eval.serve_benchmark', *sys.argv[1:]])}` on {hardware()}.\n"
+        f"Written by `{' '.join(['python -m eval.serve_benchmark', *sys.argv[1:]])}` on {machine()}.\n"
         f"`POST /ask` on {KB} over loopback. The clients share the server's cores, and each waits for a reply\n"
         "before it sends again. No question is repeated, and each holds a made-up word of its own.",
         "## Speed",
@@ -160,7 +147,9 @@ def main() -> None:
         "USS is what the process alone holds.",
         table(["distinct questions", "PSS (MiB)", "USS (MiB)"], memory_rows(args)),
     ]
-    write_atomically(args.out, "\n\n".join(sections) + "\n")
+    report = "\n\n".join(sections)
+    write_atomically(args.out / "serve.md", report + "\n")
+    print(report)
 
 
 if __name__ == "__main__":
