@@ -206,6 +206,35 @@ def test_bad_tables(load, content, message):
         load(content)
 
 
+@pytest.mark.parametrize(
+    ("table", "value"),
+    [
+        ("北館,東区,あり\n南館,西区,なし\n中央館,東区,なし\n", "東区"),
+        ("北館,東京都\n南館,東京都\n", "東京都"),
+        ("北館,北区本町1-2\n南館,南区栄３－４－５\n", "北区本町1-2"),
+        ('北館,500円\n南館,"1,200円"\n西館,無料\n東館,80円\n', "500円"),
+        ("北館,令和6年4月1日\n南館,平成30年12月10日\n", "令和6年4月1日"),
+    ],
+)
+def test_a_first_row_like_the_rows_below_is_no_header(load, table, value):
+    with pytest.raises(ZsnluError, match=f"line 1: '{value}' looks like data.*Add a header row"):
+        load(table)
+    assert load(table, name_column="1")[0]["label"] == "南館"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "山,桜,紅葉\n甲,桜,\n乙,,紅葉\n",
+        "山,2020年,2021年\n甲,100,200\n乙,300,400\n",
+        "山,標高1,標高2\n甲,100,200\n乙,300,400\n",
+        "山,その他,住所\n甲,その他,北区\n乙,その他,南区\n",
+    ],
+)
+def test_a_header_that_only_resembles_data_is_kept(load, table):
+    assert [row["label"] for row in load(table)] == ["甲", "乙"]
+
+
 def test_files_share_headers_and_export_as_turtle(tmp_path):
     paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
     for path in paths:

@@ -7,12 +7,15 @@ from zsnlu.errors import ZsnluError
 from zsnlu.kb import table_words as words
 from zsnlu.kb.table_layout import Column, Table
 from zsnlu.kb.table_words import key, name_rank
+from zsnlu.text.normal import normalize
 
 _SAMPLE = 200
 _LONGEST_USUAL_NAME = 60
 _SURE = 2  # headers that rank below this name their rows whatever the cells hold
 _OTHER_NAME, _UNKNOWN, _ATTRIBUTE = (len(words.NAMES) + step for step in range(3))
 _QUANTITY = re.compile(r"\D{0,2}\d[\d\W]*(?:\D{1,2}\d+)*\D{0,2}")
+_BEFORE_NUMBER, _NUMBER = re.compile(r"^\D+"), re.compile(r"\d+(?:[.,]\d+)*")
+_BLOCK_NUMBERS = re.compile(r"0(?:[-‐−ー]0)+")
 _ALIAS_SEPARATOR = re.compile(r"\s*[、;；／|\n]\s*")
 
 
@@ -56,10 +59,30 @@ def _rank(column: Column) -> int | None:
     return None if not _is_text(column) else (rank or _UNKNOWN) if _distinctness(column) > 1 / 2 else _ATTRIBUTE
 
 
+def _number_shape(cell: str) -> str:
+    """`0円` for any price and `0-0` for any street address. Empty for a bare number, as in the header 住所1."""
+    shape = _NUMBER.sub("0", _BEFORE_NUMBER.sub("", normalize(cell[:200])))
+    return "" if shape == "0" else _BLOCK_NUMBERS.sub("0-0", shape)
+
+
+def _is_like_its_values(column: Column) -> bool:
+    header, cells = column.own_header, column.cells[:_SAMPLE]
+    is_tick_box = set(cells) == {header, ""}  # 桜 under 桜 means yes
+    if header and header in cells and not is_tick_box:
+        return True
+    shape, shapes = _number_shape(header), [_number_shape(cell) for cell in cells if cell]
+    return bool(shape) and 2 * shapes.count(shape) > len(shapes)
+
+
 def _check_header(table: Table) -> None:
     headers = [column.own_header for column in table.columns]
+    if any(name_rank(header) is not None for header in headers):
+        return
     values = list(filter(words.is_data, headers))
-    if values and all(name_rank(header) is None for header in headers):
+    alike = [column.own_header for column in table.columns if _is_like_its_values(column)]
+    if not any(words.ATTRIBUTES.fullmatch(key(header)) for header in headers if header not in alike):
+        values += alike
+    if values:
         raise ZsnluError(
             f"{table.source}, line {table.line}: {values[0]!r:.40} looks like data, not a header. "
             "Add a header row or, if this is one, give --name-column."
