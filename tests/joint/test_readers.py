@@ -75,6 +75,11 @@ def test_conll_layouts(write, caplog):
     assert "line 12: I-city continues no slot" in caplog.text
 
 
+def test_conll_saved_from_a_spreadsheet(write):
+    rows = '# intent = say\t\n"say"\t"O"\n""""\tO\n","\tO\n"hi"\tB-word\n'
+    assert labels(read_training(write("a.tsv", rows))) == [('say " , "hi"', "say", [("word", '"hi"')])]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -87,11 +92,13 @@ def test_conll_layouts(write, caplog):
         ("a.yml", RASA.format("京都へ"), "line 5: this example lacks its dash"),
         ("a.yml", RASA.format("- " + "あ" * 2001), "line 5: the utterance has 2001"),
         ("a.yml", "nlu:\n- intent: a\n\texamples:", "line 3: invalid YAML"),
+        ("a.yml", "nlu:\n- intent:\u3000a\n  examples: |\n", "no-break space on line 2"),
         ("a.yml", "nlu:\n- intent: a\n", "line 2: unexpected content"),
         ("a.yml", "nlu: []\nnlu: []", "line 2: `nlu` is given twice"),
         ("a.yml", "stories: []", "no `nlu:` section"),
         ("a.yml", "nlu:", "no labelled utterance"),
         ("a.conll", "go\tO\n", "line 1: this utterance has 0 intents"),
+        ("a.conll", "# intent = a\ngo\tO\n# intent = a\nrun\tO\n", "line 3: a second utterance starts"),
         ("a.conll", "# intent = a\ngo\tS-x\n", "line 2: cannot read"),
         ("a.json", '{"a": [{"data": 3}]}', "a utterance 1: it is malformed"),
         ("a.json", "[]", "not a Snips file"),

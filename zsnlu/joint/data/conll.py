@@ -14,6 +14,8 @@ log = logging.getLogger(__name__)
 
 INTENT_COMMENT = re.compile(r"#\s*intent\s*[=:](.*)")
 TAG = re.compile(r"O|[BI]-.+")
+QUOTED = re.compile(r'".+"')
+QUOTED_MARKS = ('""""', '","')
 
 Line = tuple[int, str]
 
@@ -31,7 +33,10 @@ def _is_comment(line: str) -> bool:
 
 
 def _columns(line: str) -> list[str]:
-    return [column.strip() for column in line.split("\t")] if "\t" in line else line.split()
+    columns = [column.strip() for column in line.split("\t")] if "\t" in line else line.split()
+    # A spreadsheet quotes every cell, or the marks that CSV reserves. Other quotes belong to the token.
+    all_quoted = all(map(QUOTED.fullmatch, columns))
+    return [c[1:-1].replace('""', '"') if all_quoted or c in QUOTED_MARKS else c for c in columns]
 
 
 def _example(path: Path, block: list[Line]) -> Example:
@@ -40,7 +45,10 @@ def _example(path: Path, block: list[Line]) -> Example:
     for number, line in block:
         where = f"{path}, line {number}"
         if _is_comment(line):
-            intents.update(m[1].strip() for m in [INTENT_COMMENT.match(line)] if m)
+            if named := INTENT_COMMENT.match(line):
+                if text and number < block[-1][0]:
+                    raise ZsnluError(f"{where}: a second utterance starts here. Put a blank line above it.")
+                intents.add(named[1].strip())
             continue
         token, intent, tag = _row(line, where)
         intents.update([intent] if intent else [])

@@ -1,5 +1,6 @@
 """YAML as nodes, which keep their line numbers and leave an intent named `no` a string."""
 
+import re
 from pathlib import Path
 
 import yaml
@@ -7,17 +8,25 @@ import yaml
 from zsnlu.errors import ZsnluError
 from zsnlu.storage import read_text
 
+# In the indent or after a key. It looks like a space, and the parser's error points to some later line.
+ODD_SPACE = re.compile(r"^[ -]*(?:\w+:)?[\xa0\u3000]", re.MULTILINE)
+
 
 class YamlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
+        text = read_text(path)
         try:
-            self.root: yaml.Node | None = yaml.compose(read_text(path), yaml.SafeLoader)
+            self.root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
         except (yaml.YAMLError, RecursionError) as error:
             mark = getattr(error, "problem_mark", None)
             where = f"{path}, line {mark.line + 1}" if mark else path
             problem = getattr(error, "problem", error)
-            raise ZsnluError(f"{where}: invalid YAML ({problem}). Correct the file.") from None
+            remedy = "Correct the file"
+            if odd := ODD_SPACE.search(text):
+                line = text.count("\n", 0, odd.start()) + 1
+                remedy += f", starting with the full-width or no-break space on line {line}"
+            raise ZsnluError(f"{where}: invalid YAML ({problem}). {remedy}.") from None
 
     def origin(self, node: yaml.Node | None, lines_below: int = 0) -> str:
         line = node.start_mark.line if node else 0
