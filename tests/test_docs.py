@@ -11,15 +11,16 @@ from zsnlu.cli.main import main, make_parser
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
-RUN_ELSEWHERE = {"joint.md"}  # its examples train for minutes; tests/joint runs them small
 
 
 def without_confidences(text):
     return re.sub(r"\b[01]\.\d\d\b", "P", text)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.name not in RUN_ELSEWHERE], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_give_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
+    if page.name == "joint.md":
+        pytest.importorskip("torch")
     monkeypatch.chdir(tmp_path)
     for folder in ("kb", "resources", "tests"):
         Path(folder).symlink_to(ROOT / folder)
