@@ -1,7 +1,5 @@
 """One text or a stream of them, printed for people or as JSON Lines."""
 
-import json
-import logging
 import re
 import sys
 from argparse import ArgumentParser, Namespace
@@ -9,10 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from zsnlu.cli.console import show, show_json, warn
 from zsnlu.errors import UsageError, ZsnluError
 from zsnlu.storage import read_text
-
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Result(Protocol):
@@ -20,34 +17,6 @@ class Result(Protocol):
 
 
 R = TypeVar("R", bound=Result)
-
-
-def printable(text: str) -> str:
-    """Escape what could drive a terminal. Inside a JSON string the escapes keep their meaning."""
-    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-
-
-def show(text: str) -> None:
-    print(printable(text), flush=True)
-
-
-def show_json(record: object) -> None:
-    show(json.dumps(record, ensure_ascii=False))
-
-
-def warn(message: object) -> None:
-    print(printable(f"zsnlu: {message}"), file=sys.stderr)
-
-
-class _ToStderr(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
-
-
-def log_to_stderr() -> None:
-    log = logging.getLogger("zsnlu")
-    log.setLevel(logging.INFO)
-    log.handlers = [_ToStderr()]
 
 
 def add_batch_options(parser: ArgumentParser) -> None:

@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from zsnlu.answer.confidence import DEFAULT_THRESHOLD
 from zsnlu.api import find_kb, load
-from zsnlu.cli.batch import show, show_json, warn
-from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_model, add_name_column
+from zsnlu.cli.console import show, show_json, warn
+from zsnlu.cli.options import Commands, add_command, add_nlu_options, threshold_of
 from zsnlu.cli.views import cell, table
 from zsnlu.errors import UsageError
 from zsnlu.storage import write_atomically
@@ -24,14 +23,8 @@ _ANSWER_FIGURES = {
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "eval", "score a model on your questions, or compare two runs", _run)
-    parser.add_argument("--kb", action="append", metavar="FILE", help="RDF or a table; repeat for more")
+    add_nlu_options(parser, kb_required=False)
     parser.add_argument("--questions", type=Path, metavar="FILE", help="gold: an annotated corpus, or .jsonl")
-    add_name_column(parser)
-    add_model(parser)
-    add_domain_vectors(parser)
-    parser.add_argument(
-        "--threshold", type=float, metavar="P", help=f"least confidence to answer ({DEFAULT_THRESHOLD})"
-    )
     parser.add_argument("--save", type=Path, metavar="RUN.jsonl", help="keep the predictions, for --compare")
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="write scores, confusions and each miss")
     parser.add_argument("--compare", type=Path, nargs=2, metavar=("A", "B"), help="test two saved runs with McNemar")
@@ -72,7 +65,7 @@ def _score(args: Namespace) -> None:
 
     kbs = [find_kb(given) for given in args.kb]
     _check_outputs(args, kbs)
-    threshold = DEFAULT_THRESHOLD if args.threshold is None else args.threshold
+    threshold = threshold_of(args)
     load_kb = partial(load, kbs, name_column=args.name_column, domain_vectors=args.domain_vectors)
     nlu = load_kb(model=args.model, threshold=threshold)
     questions = read_gold(args.questions, nlu.index.graph)

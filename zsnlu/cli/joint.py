@@ -1,11 +1,13 @@
 """`zsnlu joint`: train, predict and eval. Each imports torch only when it runs."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zsnlu.cli.batch import add_batch_options, require_text, run_batch, show, show_json, warn
+from zsnlu.cli.batch import add_batch_options, require_text, run_batch
+from zsnlu.cli.console import show, show_json, warn
+from zsnlu.cli.options import Commands, add_command
 from zsnlu.errors import UsageError, require
 from zsnlu.paths import RESOURCES
 
@@ -22,19 +24,17 @@ SWITCHES = {
 }
 
 
-def register(commands: "_SubParsersAction[ArgumentParser]") -> None:
+def register(commands: Commands) -> None:
     joint = commands.add_parser("joint", help="intents and slots from a few labels and an unlabelled log")
     actions = joint.add_subparsers(required=True, metavar="ACTION")
-    _register_train(actions.add_parser("train", help="train a model; the same command resumes an interrupted run"))
+    _register_train(add_command(actions, "train", "train a model; the same command resumes an interrupted run", _train))
 
-    predict = actions.add_parser("predict", help="find the intent and slots of utterances")
+    predict = add_command(actions, "predict", "find the intent and slots of utterances", _predict)
     add_batch_options(predict)
-    predict.set_defaults(run=_predict)
 
-    evaluate = actions.add_parser("eval", help="score a model on labelled utterances")
+    evaluate = add_command(actions, "eval", "score a model on labelled utterances", _evaluate)
     evaluate.add_argument("--data", required=True, metavar="PATH", help=f"{DATA_HELP}; a folder's validate_* files")
     evaluate.add_argument("--json", action="store_true", help="print the scores as JSON")
-    evaluate.set_defaults(run=_evaluate)
 
     for parser in (predict, evaluate):
         parser.add_argument("--model", required=True, type=Path, metavar="DIR", help="a folder that train wrote")
@@ -51,7 +51,6 @@ def _register_train(train: ArgumentParser) -> None:
     train.add_argument("--schema", metavar="FILE", help="YAML of `intent: [slot, ...]` (default: as in the labels)")
     train.add_argument("--seed", type=int, metavar="S", help="default 0")
     train.add_argument("--epochs", type=int, metavar="N")
-    train.set_defaults(run=_train)
 
     model = train.add_argument_group("the model and its losses")
     backbone = model.add_mutually_exclusive_group()

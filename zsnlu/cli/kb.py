@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from zsnlu.api import find_kb, load
-from zsnlu.cli.batch import show, show_json
+from zsnlu.cli.console import show, show_json
 from zsnlu.cli.options import Commands, add_command, add_model, add_name_column
 from zsnlu.cli.views import cell, table
 from zsnlu.errors import ZsnluError

@@ -15,6 +15,11 @@ def add_command(commands: Commands, name: str, summary: str, run: Callable[[Name
     return parser
 
 
+def add_kb(parser: ArgumentParser, required: bool = False) -> None:
+    summary = "RDF or a table; repeat for more"
+    parser.add_argument("--kb", action="append", required=required, metavar="FILE", help=summary)
+
+
 def add_name_column(parser: ArgumentParser) -> None:
     parser.add_argument("--name-column", metavar="HEADER", help="the column that names a table's rows")
 
@@ -27,14 +32,20 @@ def add_domain_vectors(parser: ArgumentParser) -> None:
     parser.add_argument("--domain-vectors", metavar="FILE", help="a file that `vectors` wrote")
 
 
-def add_nlu_options(parser: ArgumentParser, answers: bool = True) -> None:
-    parser.add_argument("--kb", action="append", required=True, metavar="FILE", help="RDF or a table; repeat for more")
+def add_nlu_options(parser: ArgumentParser, kb_required: bool = True, answers: bool = True) -> None:
+    add_kb(parser, kb_required)
     add_name_column(parser)
     add_model(parser)
     add_domain_vectors(parser)
-    parser.set_defaults(threshold=DEFAULT_THRESHOLD)
     if answers:
-        parser.add_argument("--threshold", type=float, metavar="P", help="least confidence to answer (%(default)s)")
+        summary = f"least confidence to answer ({DEFAULT_THRESHOLD})"
+        parser.add_argument("--threshold", type=float, metavar="P", help=summary)
+
+
+def threshold_of(args: Namespace) -> float:
+    """The option has no default of its own, so that `eval --compare` can tell whether it was given."""
+    given = getattr(args, "threshold", None)
+    return DEFAULT_THRESHOLD if given is None else given
 
 
 def load_nlu(args: Namespace) -> NLU:
@@ -43,5 +54,5 @@ def load_nlu(args: Namespace) -> NLU:
         model=args.model,
         name_column=args.name_column,
         domain_vectors=args.domain_vectors,
-        threshold=args.threshold,
+        threshold=threshold_of(args),
     )

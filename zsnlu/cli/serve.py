@@ -4,19 +4,18 @@ import os
 from argparse import Namespace
 from dataclasses import fields
 
-from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_model, add_name_column
+from zsnlu.cli.options import Commands, add_command, add_nlu_options
 from zsnlu.server.settings import TOKEN_VARIABLE, Settings
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "serve", "answer over HTTP, with a page to try the KB on", _serve)
-    parser.epilog = f"To require a bearer token, set it in the environment variable {TOKEN_VARIABLE}."
+    parser.epilog = (
+        "The KB is reloaded when its files change. "
+        f"To require a bearer token, set it in the environment variable {TOKEN_VARIABLE}."
+    )
+    add_nlu_options(parser, kb_required=False)
     add = parser.add_argument
-    add("--kb", action="append", metavar="FILE", help="RDF or a table, reloaded when it changes; repeat for more")
-    add_name_column(parser)
-    add_model(parser)
-    add_domain_vectors(parser)
-    add("--threshold", type=float, metavar="P", help=f"least confidence to answer ({Settings.threshold})")
     add("--joint-model", metavar="DIR", help="answer /model/parse with a folder that `joint train` wrote")
     add("--host", help=f"the address to listen on ({Settings.host})")
     add("--port", type=int, metavar="N", help=f"0 picks a free one ({Settings.port})")

@@ -4,8 +4,8 @@ from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 
 from zsnlu.api import find_kb
-from zsnlu.cli.batch import show, warn
-from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_name_column
+from zsnlu.cli.console import show, warn
+from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_kb, add_name_column
 from zsnlu.errors import UsageError
 from zsnlu.method import PRESETS
 from zsnlu.model import KIND
@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
     add_domain_vectors(train)
 
     vectors = add_command(commands, "vectors", "train a domain's word2vec on a KB's text and a corpus", _vectors)
-    vectors.add_argument("--kb", action="append", default=[], metavar="FILE", help="RDF or a table; repeat for more")
+    add_kb(vectors)
     vectors.add_argument("--corpus", action="append", default=[], type=Path, metavar="FILE", help="plain text")
     vectors.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new file, in word2vec text format")
     for parser in (train, vectors):
