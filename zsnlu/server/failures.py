@@ -1,14 +1,19 @@
 """Every failure as `{"error": ...}`."""
 
+from collections.abc import Mapping
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from zsnlu.errors import ZsnluError
-from zsnlu.server.guards import error_response
 
 _ROUTING = {404: "there is nothing at this path.", 405: "this path takes another method."}
+
+
+def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"error": message}, status, headers)
 
 
 def report_failures(app: FastAPI) -> None:

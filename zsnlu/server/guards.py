@@ -4,26 +4,21 @@ import json
 import re
 import socket
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from hmac import compare_digest
 from ipaddress import ip_address
 from typing import Any
 
 from fastapi import HTTPException, Request
-from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from zsnlu.server.failures import error_response
 from zsnlu.server.settings import Settings
 
 RASA_PATH = "/model/parse"
 _OPEN_PATHS = re.compile(r"/|/health|/openapi\.json|/page/[\w.]+")  # they hold nothing of the KB
 _PORT = re.compile(r":\d+$")
-
-
-def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
-    return JSONResponse({"error": message}, status, headers)
 
 
 def is_loopback(host: str) -> bool:
