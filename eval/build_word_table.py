@@ -1,6 +1,6 @@
 """Build the bundled word table: common Japanese and English words, each encoded once with LaBSE.
 
-python -m eval.build_word_table        # needs the extra `research`; resumes from eval/work
+python -m eval.build_word_table        # needs the extra `research` and EDICT; resumes from eval/work
 """
 
 import re
@@ -12,6 +12,7 @@ import wordfreq
 from sentence_transformers import SentenceTransformer
 from tqdm import trange
 
+from eval.glosses import EDICT, with_glosses
 from zsnlu.text.tokens import words_of
 from zsnlu.vectors.table import BUNDLED_TABLE, WordTable, unit
 
@@ -52,8 +53,8 @@ def reduce(words: list[str], vectors: np.ndarray) -> np.ndarray:
 
 
 def main() -> None:
-    words = vocabulary()
-    WordTable.from_vectors(words, reduce(words, encode(words))).save(BUNDLED_TABLE)
+    words, dictionary = vocabulary(), EDICT.read_text(encoding="euc-jp").splitlines()
+    with_glosses(WordTable.from_vectors(words, reduce(words, encode(words))), dictionary).save(BUNDLED_TABLE)
 
 
 if __name__ == "__main__":

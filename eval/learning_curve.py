@@ -13,12 +13,12 @@ from eval.output import plot, script_parser, table, write_report
 from zsnlu.kb.compile import read_kb
 from zsnlu.kb.graph import Predicate
 from zsnlu.training.domains import bundled_names, bundled_source, read_examples
-from zsnlu.training.tuning import Schedule, tune
+from zsnlu.training.tuning import tune
 from zsnlu.vectors.encoder import BUNDLED_TUNING, Encoder, Tuning
 from zsnlu.vectors.lexicon import read_lexicon
 from zsnlu.vectors.table import WordTable
 
-SIZES, LEAST_STEPS = (300, 600, 1200, 2400), 100
+SIZES = (300, 600, 1200, 2400, 4800, 9600)
 Task = tuple[list[Predicate], list[tuple[str, str]]]  # a KB's predicates, and gold spans with their predicate's id
 
 
@@ -46,9 +46,7 @@ def main() -> None:
     Random(0).shuffle(concepts)
     tunings: dict[int, Tuning | None] = {0: None}
     with threadpool_limits(1):
-        for size in SIZES:
-            steps = max(LEAST_STEPS, Schedule.steps * size // len(concepts))
-            tunings[size] = tune(words, concepts[:size], schedule=Schedule(steps=steps))
+        tunings |= {size: tune(words, concepts[:size]) for size in SIZES}
     tunings[len(concepts)] = Tuning.load(BUNDLED_TUNING)
     encoders = {size: Encoder(words, tuning) for size, tuning in tunings.items()}
     results = {

@@ -11,7 +11,7 @@ from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL
 from zsnlu.training.domains import bundled_names, bundled_source, held_out_names
 
-FLOORS = {"subj F": 94, "pred F": 86, "hard F": 86, "obj F": 78, "answer": 78, "precision": 87, "declined": 78}
+FLOORS = {"subj F": 95, "pred F": 89, "hard F": 89, "obj F": 80, "answer": 84, "precision": 90, "declined": 82}
 
 
 @pytest.fixture(scope="module")

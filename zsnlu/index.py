@@ -17,6 +17,7 @@ from zsnlu.qtype.inventory import SHAPED
 from zsnlu.ranker.profile import Wording, profile_predicates
 from zsnlu.ranker.sense import Senses
 from zsnlu.tagger.words import own_features
+from zsnlu.text.cues import poles
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.question import Question
 
@@ -57,12 +58,16 @@ class Index:
         self.class_names: dict[int, list[str]] = dict(notes["class_names"])
         self.qtp, self.value_fits, self.value_vectors = arrays["qtp"], arrays["value_fits"], arrays["value_vectors"]
         self.exemplars, self.label_weights = arrays["exemplars"], arrays["label_weights"]
+        self.contrasts = arrays["contrasts"]
         self.sense = Senses(arrays, language).of
         self.predicate_keys = Trie(key for wording in self.wordings for key in wording.keys)
         self.labels_of_aliases = _labels_of_aliases(self.graph)
         self.class_keys = {fold(name) for names in self.class_names.values() for name in names}
         self.type_number = {name: n for n, name in enumerate(language.sentence_types.inventories.words["coarse"])}
         self.shaped_types = [self.type_number[name] for name in SHAPED]
+        self.poles = [poles(normalize(predicate.label)) for predicate in self.graph.predicates]
+        self.amount_shares: list[float] = self.value_fits[:, self.shaped_types].max(axis=1).tolist()
+        self.switch_shares: list[float] = self.value_fits[:, self.type_number["yesno"]].tolist()
         self.predicates_labelled: dict[str, list[int]] = {}
         for number, predicate in enumerate(self.graph.predicates):
             self.predicates_labelled.setdefault(predicate.label, []).append(number)

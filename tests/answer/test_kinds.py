@@ -24,6 +24,7 @@ ANSWERED = [
     ("森田一郎と川瀬陽子のうち、より後に生まれたのは?", "森田一郎"),
     ("潮風観光の社長と湊興産の社長はどちらの生年月日が早いですか", "川瀬陽子"),
     ("長谷の寺で入場料が安いほうは?", "光明院"),
+    ("寿寺の運営会社、社長は誰?", "森田一郎"),
 ]
 
 
@@ -92,3 +93,18 @@ def test_the_threshold_withholds_answers():
 )
 def test_a_condition_that_the_kb_lacks_is_not_ignored(town, question):
     assert town.ask(question).status == "unknown"
+
+
+@pytest.mark.parametrize(
+    "question", ["森田一郎と川瀬陽子のうち、出身地が雪国なのはどちら?", "寿寺と竹林寺に共通する運営会社は?"]
+)
+def test_a_question_on_two_things_is_not_answered_with_both(town, question):
+    assert town.ask(question).status == "unknown"
+
+
+def test_words_for_less_pick_the_low_end(tmp_path):
+    path = tmp_path / "springs.csv"
+    path.write_text("名称,水温,定員\n桜の泉,12度,30人\n楓の泉,25度,8人\n椿の泉,18度,15人\n", encoding="utf-8")
+    nlu = zsnlu.load(path)
+    assert [entry.label for entry in nlu.ask("水温が一番冷たいのは?").answers] == ["桜の泉"]
+    assert [entry.label for entry in nlu.ask("定員が一番少人数なのは?").answers] == ["楓の泉"]

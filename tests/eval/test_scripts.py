@@ -1,7 +1,12 @@
 import json
 
+import numpy as np
+import pytest
+
 from eval import paper, peers
+from eval.glosses import with_glosses
 from zsnlu.kb.compile import read_kb
+from zsnlu.vectors.table import WordTable
 
 
 def test_a_small_run_of_the_paper(tmp_path):
@@ -23,3 +28,12 @@ def test_label_matching_takes_the_longest_labels(tmp_path):
     spans, rest = peers.match_labels("桜湯別館の駐車料金は?", peers.labels_of(read_kb([path])))
     assert {(span["role"], span["entry"]["label"]) for span in spans} == {("subj", "桜湯別館"), ("pred", "駐車料金")}
     assert rest == "の駐車料金は?"
+
+
+def test_glosses_move_japanese_words_and_leave_english_ones():
+    table = WordTable.from_vectors(["目方", "はかり", "weight", "scale", "eye"], np.eye(5))
+    lines = ["目方 [めかた] /(n) (1) weight/(n) (2) (arch) eye/(P)/", "秤 [はかり] /(n) (uk) a scale/", "a bad line"]
+    moved, half = with_glosses(table, lines), 0.5**0.5
+    assert moved.vector("目方") == pytest.approx([half, 0, half, 0, 0])
+    assert moved.vector("はかり") == pytest.approx([0, half, 0, half, 0])
+    assert (moved.rows[2:] == table.rows[2:]).all()

@@ -1,6 +1,7 @@
 import pytest
 
 import zsnlu
+from zsnlu.text.cues import poles
 
 LIBRARIES = """名称,別名,電話番号,開館時間,閉館時間,所在地
 若葉市立南部図書館,,050-0000-0001,9:00,19:00,東京都
@@ -78,3 +79,18 @@ def test_types_of_sentences_and_of_predicates(town):
     types = town.map("南部図書館は何時まで?").to_dict()["question_types"]
     assert [types[name][0]["type"] for name in ("coarse", "ene1", "ene2")] == ["time", "Timex", "Time"]
     assert all(len(found) == 3 for found in types.values())
+
+
+@pytest.mark.parametrize(("text", "label"), [("何時に終わる", "閉館時間"), ("何時に始まる", "開館時間")])
+def test_opposites_are_told_apart(town, text, label):
+    assert labels(town, f"桜ヶ丘一丁目公民館は{text}", "pred") == [label]
+
+
+def test_a_text_has_the_pole_of_which_it_holds_just_one_side():
+    assert poles("開始時刻") == poles("start time") == {-pole for pole in poles("終了時刻")} != set()
+    assert poles("何時から何時まで") == poles("calendar") == set()
+
+
+def test_an_english_label_is_worded_in_the_sense_that_suits_the_kb():
+    index = zsnlu.load("sailboats.ttl").index
+    assert index.wordings[index.predicates_labelled["draft"][0]].japanese == "喫水"

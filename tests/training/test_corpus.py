@@ -80,3 +80,7 @@ def test_offsets_give_back_the_marked_words(read, parts):
         text += gap + words
         places.append((len(text) - len(words), len(text)))
     assert (example.text, [(mark.start, mark.end) for mark in example.marks]) == (text, places)
+
+
+def test_an_escape_in_an_entry_is_plain_text(read):
+    assert read(r"[レオ](subj:\レオ)") == read("[レオ](subj)")

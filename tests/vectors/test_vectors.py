@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from zsnlu.qtype.inventory import NO_ENTITY, Inventories
 from zsnlu.training.qtypes import read_typed_questions
 from zsnlu.training.tuning import Schedule, loss_gradient, tune
-from zsnlu.vectors.encoder import Encoder
+from zsnlu.vectors.encoder import OFFSET_LEVELS, Encoder, Tuning
 from zsnlu.vectors.lexicon import Concept, read_lexicon
 from zsnlu.vectors.table import BUNDLED_TABLE, WordTable
 
@@ -36,7 +36,7 @@ def test_the_lexicon_and_the_type_corpus_cover_their_ground():
 def test_tuning_teaches_what_the_table_does_not_know():
     table = WordTable.from_vectors(["犬", "猫", "赤", "青"], np.eye(4))
     concepts = [Concept("toy", ["赤"], ["red"], ["犬"]), Concept("toy", ["青"], ["blue"], ["猫"])]
-    encoder = Encoder(table, tune(table, concepts, schedule=Schedule(steps=60, offset_rate=0.05)))
+    encoder = Encoder(table, tune(table, concepts, schedule=Schedule(offset_rate=0.05)))
     (dog_red, dog_blue), (cat_red, cat_blue) = encoder.texts(["犬", "猫"]) @ encoder.texts(["赤", "青"]).T
     assert dog_red > dog_blue + 0.3 and cat_blue > cat_red + 0.3
 
@@ -55,3 +55,12 @@ def test_the_tuning_gradient_matches_finite_differences(seed):
 
     slope = (loss(sums + 1e-5 * direction) - loss(sums - 1e-5 * direction)) / 2e-5
     assert 3 * (loss_gradient(sums, right, 3.0) * direction).sum() == pytest.approx(slope, abs=1e-6)
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(st.integers(1, 5), st.integers(1, 5), st.integers(0, 10_000))
+def test_a_tuning_of_any_shape_is_stored_whole(tmp_path_factory, keys, dimensions, seed):
+    offsets = np.random.default_rng(seed).integers(-OFFSET_LEVELS, OFFSET_LEVELS + 1, (keys, dimensions), np.int8)
+    path = tmp_path_factory.mktemp("tuning") / "tuning.npz"
+    Tuning(list("abcde"[:keys]), np.ones(keys), offsets, np.ones(keys), np.eye(dimensions)).save(path)
+    assert Tuning.load(path).offsets.tolist() == offsets.tolist()

@@ -12,11 +12,12 @@ from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Choice, Link
 from zsnlu.ranker.scene import overlaps
-from zsnlu.ranker.things import REPLACED
+from zsnlu.ranker.things import COMPLETE, REPLACED
 from zsnlu.text.cues import pattern
 from zsnlu.text.question import Range
 
 SYNONYM = 0.5  # the similarity from which two predicates' labels may stand for one relation
+_LIKELY_NAME = 0.6
 _SHORT_SPAN = 2  # in tokens
 
 
@@ -70,11 +71,18 @@ class Clauses:
         self.drop(link)
         self.doubts.chances.setdefault(link.role, []).append(link.confidence if link.role == "pred" else link.support)
         if link.role == "subj" and link.span not in self.reading.scene.mentions.whole:
-            self.doubts.flags["part of a name"] += 1
-            best = link.choices[0] if link.choices else None
-            self.doubts.flags["part beside a foreign word"] += bool(
-                best and best.slate.features[best.row, REPLACED].max() > 0.5
-            )
+            self._doubt_name(link)
+
+    def _doubt_name(self, link: Link) -> None:
+        flags = self.doubts.flags
+        flags["part of a name"] += 1
+        flags["part like a class"] += self.reading.scene.sense(link.span).best_class > SYNONYM
+        flags["unlikely name"] += link.support < _LIKELY_NAME
+        for best in link.choices[:1]:
+            features = best.slate.features[best.row]
+            flags["part beside a foreign word"] += bool(features[REPLACED].max() > 0.5)
+            flags["part beside a noun"] += bool(features[REPLACED].max() > 0)
+            flags["words that the name lacks"] += not features[COMPLETE]
 
     def settle(self, link: Link | None, predicate: int) -> None:
         """Use a predicate for a span, or for none, noting whether that was the ranker's choice or our guess."""

@@ -112,7 +112,9 @@ class ConditionReader:
             bounded = bool(self.cues.bound(end) or pattern("than").match(self.cues.text, end))
             taken = any(overlaps(place, other) for other in names + clauses.explained)
             in_label = any(contains(self.cues.place(span), place) for span in clauses.reading.scene.predicate_mentions)
-            if taken or in_label or not overlaps(place, within):
+            in_a_span = any(contains(clauses.place(link), place) for link in clauses.links("pred"))
+            is_a_rate = in_a_span and not bounded and pattern("each").match(self.cues.text, start)  # 一日の料金
+            if taken or in_label or is_a_rate or not overlaps(place, within):
                 continue
             predicate = self._amount_predicate(amount, place, bounded)
             accepted = None if predicate is None else self._orders(predicate, end)

@@ -11,7 +11,7 @@ from zsnlu.ranker.scene import overlaps
 DEFAULT_THRESHOLD = 0.6
 _PRIORS = {"bias": 2.5, "links": 1.0, "log": 1.0, "ask": 0.0, "fit": 0.0}
 _LEAST_CHANCE, _SURE = 1e-3, 0.98
-_MOST_NOUNS = 3
+_MOST_NOUNS, _LIKE_A_CLASS = 3, 0.5
 
 
 def prior_weight(name: str) -> float:
@@ -51,6 +51,19 @@ def _leftovers(clauses: Clauses, searching: bool) -> dict[str, float]:
     return found
 
 
+def _unlike_the_found(clauses: Clauses, result: Result) -> float:
+    """How far the noun that closes a search is from the class of what was found: 長谷の人口 seeks no temple."""
+    index, start = clauses.index, max((link.span[1] for link in clauses.reading.links if link.role == "obj"), default=0)
+    kinds = index.graph.types[result.things[0]].tolist() if result.things else []
+    names = [name for kind in kinds for name in index.class_names.get(kind, ())]
+    runs = clauses.noun_runs(range(start, len(clauses.question.words)))
+    nouns = [run for run in runs if clauses.cues.follows("ends_search", run) and not clauses.cues.asks(run)]
+    if not (start and names and nouns) or clauses.is_generic(nouns[-1]):
+        return 0.0
+    vector = clauses.reading.scene.sense(nouns[-1]).vector
+    return 2 * max(0.0, _LIKE_A_CLASS - max(float(vector @ index.language.encoder.text(name)) for name in names))
+
+
 def answer_features(clauses: Clauses, reading: Rereading, query: Query, result: Result) -> dict[str, float]:
     doubts, index, searching = clauses.doubts, clauses.index, query.selection.named is None
     types, ask = clauses.reading.sense.types, type(query.ask).__name__
@@ -58,12 +71,15 @@ def answer_features(clauses: Clauses, reading: Rereading, query: Query, result: 
         "bias": 1.0,
         f"ask {ask}{' of found things' if searching else ''}{' by extreme' if query.extreme else ''}": 1.0,
         "chat": float(types[index.type_number["chat"]]) * (1 + searching),
+        "like a statement": (searching or ask == "Holds") and bool(clauses.cues.find("statement")),
         "count of nothing": ask == "Count" and not result.answers,
         "class by ending": bool(query.selection.ending),
         **{flag: min(count, 2) for flag, count in doubts.flags.items()},
         **_chances(clauses, reading),
         **_leftovers(clauses, searching),
     }
+    if searching and not isinstance(query.ask, Values):
+        features["last noun unlike the found"] = _unlike_the_found(clauses, result)
     if doubts.guesses:
         features["guess"] = 4 * (1 - min(doubts.guesses))
     if isinstance(query.ask, Values):

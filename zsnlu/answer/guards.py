@@ -106,6 +106,22 @@ def _no_lost_comparison(clauses: Clauses) -> None:
         raise Declined("unsure")
 
 
+def _no_empty_choice(clauses: Clauses, query: Query, result: Result) -> None:
+    """That both have some 名物 does not say whose is sweet."""
+    selection, is_switch = query.selection, clauses.meanings.is_switch
+    vague = all(isinstance(c.test, Affirms) and not is_switch(c.path[-1].predicates[0]) for c in selection.conditions)
+    if vague and not query.extreme and not selection.via and len(result.things) == len(selection.named or ()) > 1:
+        raise Declined("unsure")
+
+
+def _no_echo(clauses: Clauses, result: Result) -> None:
+    """ポチと呼ばれるのは is not answered with ポチ."""
+    said = {clauses.question.key(*link.span) for link in clauses.reading.links if link.role == "subj"}
+    values = result.findings[0].values
+    if len(values) == 1 and fold(clauses.graph.label(values[0])) in said and clauses.cues.find("asks_who"):
+        raise Declined("unsure")
+
+
 def _in_the_unit_asked(clauses: Clauses, result: Result) -> None:
     """181g does not say 何ミリ, and あり does not say いくら."""
     (_, path, values), meanings = result.findings[0], clauses.meanings
@@ -133,7 +149,10 @@ def check(clauses: Clauses, query: Query, result: Result) -> None:
             raise Declined("unsure")
     elif isinstance(query.ask, Values):
         _no_lost_comparison(clauses)
+    elif isinstance(query.ask, Things):
+        _no_empty_choice(clauses, query, result)
     if isinstance(query.ask, Holds):
         _no_unknown_relation(clauses, query.ask)
     if len(result.findings) == 1:
+        _no_echo(clauses, result)
         _in_the_unit_asked(clauses, result)

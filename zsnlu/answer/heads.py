@@ -11,7 +11,7 @@ from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 from zsnlu.text.question import Range
 
-_LIKE, _SURELY_LIKE = 0.45, 0.65  # similarities of a word to a class's name
+_LIKE, _SURELY_LIKE = 0.45, 0.6  # similarities of a word to a class's name
 _CLOSE = 0.12  # a word this near to two sibling classes means them all
 _SPELLED_ALIKE = 0.3  # added for 寺 and 寺院, but not for 宿 and 民宿, which is one sort of it
 _SIBLING = 0.5  # the share of their predicates that sibling classes have in common

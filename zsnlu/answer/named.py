@@ -52,7 +52,7 @@ class NamedPlanner:
     def _alike(self) -> Query | None:
         same, different = self.cues.find("same"), self.cues.find("different")
         cue = same or different
-        if not cue or self.choice or self.wh or self.clauses.links("obj"):
+        if not cue or self.choice or self.wh or self.cues.find("request") or self.clauses.links("obj"):
             return None
         self.clauses.explain(cue.span())
         grain = pattern("same_year").match(self.cues.unnamed, cue.end())
@@ -168,7 +168,8 @@ class NamedPlanner:
         paths = ask.paths
         clauses.doubts.flags["values of several"] += self.several
         compares = self.quantified or self.choice or self._favourite() is not None
-        clauses.doubts.flags["not a lookup"] += self.several and not self.wh and compares
+        if self.several and ((compares and not self.wh) or self.cues.find("in_common")):
+            raise Declined("unsure")  # each one's values are not what is asked
         if len(paths) == len(self.things) == 1 and self.cues.find("count") and self._leads_to_things(paths[0]):
             return Query(Selection(self.things, paths[0]), Count())
         return Query(self.selection, ask)

@@ -66,6 +66,8 @@ def take_walk(clauses: Clauses, first: Link | None, second: Link, walk: Walk, th
     for link, predicate in ((first, walk.step.predicates[0]), (second, walk.last)):
         clauses.settle(link, predicate)
     middles = clauses.neighbours(things)[walk.step]
+    clauses.doubts.flags["walk with no entry"] += second.entry is None and (first is None or first.entry is None)
+    clauses.doubts.flags["first step with no entry"] += first is not None and first.entry is None
     clauses.doubts.flags["several middles"] += len(set(middles)) > len(things)
     return walk.step, Step(clauses.synonyms(walk.last, middles))
 
@@ -172,7 +174,8 @@ def _single(clauses: Clauses, phrase: list[Link], things: Sequence[int], earlier
 
 def read_paths(clauses: Clauses, things: Sequence[int], links: list[Link] | None = None) -> tuple[Path, ...]:
     paths: list[Path] = []
-    for phrase in _phrases(clauses, links or clauses.links("pred")):
+    phrases = _phrases(clauses, links or clauses.links("pred"))
+    for number, phrase in enumerate(phrases):
         path = _chain(clauses, phrase, things)
         if path is None and all(link.entry is None for link in phrase):
             clauses.unanswered.append(clauses.said(phrase[-1]))
@@ -183,7 +186,11 @@ def read_paths(clauses: Clauses, things: Sequence[int], links: list[Link] | None
         used = {predicate for step in paths[-1] for predicate in step.predicates}
         for link in filter(clauses.is_free, phrase):
             harmless = link.entry in used or clauses.is_generic(link.span)
-            clauses.drop(link, "" if harmless else "unmapped modifier" if link.entry is None else "modifier")
+            flag = f"{'unmapped ' if link.entry is None else ''}{'last ' if link is phrase[-1] else ''}modifier"
+            clauses.drop(link, "" if harmless else flag)
+        goes_on = len(paths) == len(phrases) == 2 and paths[1][:-1] == paths[0]
+        if goes_on and pattern("aside").fullmatch(clauses.cues.between(phrases[number - 1][-1].span, phrase[0].span)):
+            del paths[0]  # 運営団体、電話番号は: the first only leads to the second
     if not paths:
         raise Declined("no_predicate", words=clauses.unanswered[0])
     clauses.doubts.flags["asked twice"] += len(set(paths)) < len(paths)

@@ -14,6 +14,8 @@ from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 from zsnlu.text.question import Range
 
+_A_CLASS = 0.65  # the similarity from which a word is a class of the KB
+
 
 def _swapped(reading: Reading, *links: Link) -> Reading:
     by_span = {link.span: link for link in links}
@@ -64,14 +66,16 @@ def _as_class_word(reading: Reading, cues: Cues, name: Link) -> Reading:
     """図書館 is short for 中央図書館 in 図書館の住所は, but not in 一番広い図書館は or 図書館は何件."""
     scene, said = reading.scene, reading.scene.question.key(*name.span)
     labels = (fold(scene.index.graph.label(choice.entry)) for choice in name.choices)
-    if name.span in scene.mentions.whole or not any(label.endswith(said) for label in labels):
+    is_class = scene.sense(name.span).best_class > _A_CLASS
+    if name.span in scene.mentions.whole or not (is_class or any(label.endswith(said) for label in labels)):
         return reading
     before = [link for link in reading.links if link.span < name.span]
     asked = [link for link in reading.links if link.span > name.span]
     counted = cues.find("records", cues.place(name.span)[1])
     described = before and cues.sentence(cues.place(name.span)[0])[0] <= cues.place(before[-1].span)[0]
     inverted = pattern("topic").search(cues.between(before[-1].span, name.span)) if before else None
-    if counted or (described and not inverted and not asked):
+    pointed_at = name.span[0] and scene.question.words[name.span[0] - 1].pos == "連体詞"
+    if counted or (described and not inverted and (is_class or not asked)) or (is_class and pointed_at):
         return replace(reading, links=before + asked)
     return reading
 
@@ -119,7 +123,18 @@ def _without_describing_name(reading: Reading, cues: Cues, first: Link, second: 
     return reading
 
 
+def _with_rival(reading: Reading, meanings: Meanings) -> Reading:
+    """The B of AはBより is compared with A, and is no value of it."""
+    values = [link for link in reading.links if link.role == "obj" and link.entry is not None]
+    if not values or all(link.role != "subj" for link in reading.links):
+        return reading
+    cues = Cues(reading)
+    rivals = (in_other_role(link, meanings) for link in values if cues.follows("than", link.span))
+    return _swapped(reading, *filter(None, rivals))
+
+
 def repaired(reading: Reading, meanings: Meanings) -> Reading:
+    reading = _with_rival(reading, meanings)
     cues, names = Cues(reading), [link for link in reading.links if link.role == "subj"]
     if len(reading.links) == 3 and (changed := _as_relation(reading, cues, meanings)) is not reading:
         return changed

@@ -41,6 +41,15 @@ def in_other_role(link: Link, meanings: Meanings) -> Link | None:
     return link._replace(role="obj", entry=values[0]) if values else None
 
 
+def _as_own_value(link: Link, reading: Reading, meanings: Meanings) -> Link | None:
+    """A nickname is also a value of its bearer, by which the bearer may be sought."""
+    key = reading.scene.mentions.whole.get(link.span)
+    if link.role != "subj" or link.entry is None or key is None:
+        return None
+    own = meanings.graph.values_of(link.entry)
+    return next((link._replace(role="obj", entry=term) for term, _ in key.owners if term in own), None)
+
+
 def _in_a_value(link: Link, reading: Reading, meanings: Meanings) -> bool:
     """Whether a span's words occur within a value of a subject: 歌手 in 俳優、歌手."""
     subjects = [other.entry for other in reading.links if other.role == "subj" and other.entry is not None]
@@ -99,7 +108,8 @@ def _is_asked(link: Link, reading: Reading, cues: Cues) -> bool:
         return link.role == "pred" and bool(others) and cues.asks(link.span) and not generic
     hops = {predicate for subject in subjects for predicate in reading.scene.index.hops(subject)[0]}
     after_a_hop = any(other.span < link.span and other.entry in hops - {link.entry} for other in others)
-    return link.role == "pred" and after_a_hop and cues.asks(link.span)
+    lies_beyond = any(link.entry in reading.scene.index.hops(subject)[1] for subject in subjects)
+    return link.role == "pred" and after_a_hop and (cues.asks(link.span) or lies_beyond)
 
 
 def _owns_next(link: Link, reading: Reading, cues: Cues) -> bool:
@@ -111,11 +121,17 @@ def _owns_next(link: Link, reading: Reading, cues: Cues) -> bool:
     return has_it and pattern("of").fullmatch(cues.between(link.span, after.span)) is not None
 
 
+def _listed_with_a_subject(link: Link, reading: Reading, cues: Cues) -> bool:
+    others = [other for other in reading.links if other.role == link.role == "subj" and other is not link]
+    return any(pattern("and").fullmatch(cues.between(*sorted((link.span, other.span)))) for other in others)
+
+
 def _left_out(base: Rereading, link: Link) -> Iterator[Rereading]:
     without = _replacing(base.reading, link)
     if link.entry is None:
         tagged = base.reading.scene.tagging.chances[link.role][slice(*link.span)]
-        yield base.then(without, f"left out unmapped {link.role}", max(1 - min(tagged), _UNLIKELY))
+        place = "last " if link.role == "pred" and link is base.reading.links[-1] else ""
+        yield base.then(without, f"left out unmapped {place}{link.role}", max(1 - min(tagged), _UNLIKELY))
     elif link.support < _SURE:
         yield base.then(without, f"left out {link.role}", 1 - link.support)
 
@@ -133,7 +149,8 @@ def rereadings(base: Rereading, meanings: Meanings) -> Iterator[Rereading]:
     reading, cues = base.reading, Cues(base.reading)
     yield from found_values(base)
     for link in reading.links:
-        if (other := in_other_role(link, meanings)) and not _owns_next(link, reading, cues):
+        other = _as_own_value(link, reading, meanings) or in_other_role(link, meanings)
+        if other and not _owns_next(link, reading, cues) and not _listed_with_a_subject(link, reading, cues):
             share = sum(choice.probability for choice in link.choices if choice.slate.role == other.role)
             yield base.then(_replacing(reading, link, other), f"read as {other.role}", max(min(share, 1), _UNLIKELY))
         if link.entry is None and link.role != "obj" and _in_a_value(link, reading, meanings):

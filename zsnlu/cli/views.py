@@ -7,6 +7,7 @@ from zsnlu.cli.console import printable
 from zsnlu.results import Answer, Mapping, Span
 
 _MARKS = {"subj": "^", "pred": "~", "obj": "="}
+_SHOWN_FEATURES = 12
 _SHOWN_TRIPLES = 10
 
 
@@ -45,7 +46,9 @@ def _explanation(span: Span) -> list[str]:
     best, other = terms[0], terms[1] if terms[1:] else {}
     names = sorted(best | other, key=lambda name: -abs(best.get(name, 0) - other.get(name, 0)))
     rows = [[f"why, for {cell(span.text)}", *(cell(candidate.entry.label) for candidate in span.explanation)]]
-    rows += [[name, *(f"{found.get(name, 0):+.2f}" for found in terms)] for name in names]
+    rows += [[name, *(f"{found.get(name, 0):+.2f}" for found in terms)] for name in names[:_SHOWN_FEATURES]]
+    if rest := names[_SHOWN_FEATURES:]:
+        rows += [[f"{len(rest)} more (see --json)", *(f"{sum(t.get(name, 0) for name in rest):+.2f}" for t in terms)]]
     return ["", *table([*rows, ["score", *(f"{candidate.score:+.2f}" for candidate in span.explanation)]])]
 
 

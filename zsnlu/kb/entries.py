@@ -41,9 +41,9 @@ class EntryVectors:
         self.of_labels = arrays["pred_vectors"][self.label_rows]
 
     def closest(self, word: Word) -> tuple[float, ...]:
-        """A word's highest similarity to a subject, to a predicate and to an object."""
-        vector = unit(self._encoder.word(word))
-        return tuple(float((self._arrays[f"{role}_vectors"] @ vector).max()) for role in ("subj", "pred", "obj"))
+        """A word's highest similarity to a subject, to a predicate, to an object and to a class."""
+        vector, roles = unit(self._encoder.word(word)), ("subj", "pred", "obj", "class")
+        return tuple(float((self._arrays[f"{role}_vectors"] @ vector).max(initial=0)) for role in roles)
 
     def nearest(self, role: str, vector: np.ndarray, count: int) -> list[int]:
         order = (-(self._arrays[f"{role}_vectors"] @ vector)).argsort(kind="stable")

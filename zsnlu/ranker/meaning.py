@@ -25,12 +25,14 @@ WHOLE_FEATURES = (
     "vectors: wording", "vectors: label", "context: clause", "context: question",
     "context: share of span", "context: share of clause", "graph: share of own",
     "lexicon: centre", "lexicon: centre of clause", "lexicon: against all concepts", "values: vector",
+    "context: beyond the classes", "context: without class words", "lexicon: contrast",
+    "lexicon: contrast of clause",
 )  # fmt: skip
 
 
 def as_wholes(index: Index, chosen: np.ndarray, own: Container[int], *senses: Sense) -> Rows:
     """`senses` are those of the span, of its clause and of the question."""
-    span, clause, _ = senses
+    (span, clause, _), contrasts = senses, index.contrasts[chosen]
     by_span, by_clause, by_question = (sense.of_predicates[chosen].tolist() for sense in senses)
     by_own = [found if predicate in own else -9 for predicate, found in zip(chosen.tolist(), by_span, strict=True)]
     columns = (
@@ -39,6 +41,8 @@ def as_wholes(index: Index, chosen: np.ndarray, own: Container[int], *senses: Se
         span.of_centres[chosen].tolist(), clause.of_centres[chosen].tolist(),
         [math.exp(4 * min(0, found - span.best_theme)) for found in by_span],
         index.value_vectors[chosen].dot(span.vector).tolist(),
+        span.beyond_classes[chosen].tolist(), span.without_class_words.of_predicates[chosen].tolist(),
+        contrasts.dot(span.vector).tolist(), contrasts.dot(clause.vector).tolist(),
     )  # fmt: skip
     return list(zip(*columns, strict=True))
 

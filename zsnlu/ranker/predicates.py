@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from zsnlu.ranker import meaning, surface, surroundings
+from zsnlu.ranker import grammar, meaning, surface, surroundings
 from zsnlu.ranker.candidates import within
 from zsnlu.ranker.link import Link
 from zsnlu.ranker.phrases import HOP, LISTED, SOURCES, Phrases
@@ -21,7 +21,7 @@ _OUT_OF_REACH = 0.55  # a candidate this far behind its group's best is not rank
 _WORDING_FEATURES = (
     *surface.FEATURES, "domain: label", "context: label in question", "context: share of label",
     "context: same ending", "lexicon: synonym", "lexicon: sibling", "context: telling change",
-    "values: unit",
+    "values: unit", "lexicon: listed phrasing",
 )  # fmt: skip
 _TAGGER_FEATURES = (
     "tagger: role", "tagger: log role", "tagger: share of peak",
@@ -34,10 +34,22 @@ _PLACE_FEATURES = (
     "context: right after a name", "context: earlier sentence", "context: last predicate",
     "context: chat", "context: like a class", "lexicon: best concept", "context: generic",
 )  # fmt: skip
-FEATURES = (
-    *meaning.WHOLE_FEATURES, *meaning.TYPE_FEATURES, *meaning.WORD_FEATURES, *_WORDING_FEATURES,
+_PLAIN_FEATURES = (
+    *meaning.WHOLE_FEATURES, *meaning.TYPE_FEATURES, *meaning.WORD_FEATURES, *grammar.FEATURES, *_WORDING_FEATURES,
     *surroundings.FEATURES, *_TAGGER_FEATURES, *_PLACE_FEATURES,
 )  # fmt: skip
+# Products of two features, for what a sum of them cannot say.
+_PRODUCTS = {
+    "lexicon: very close phrasing": ("lexicon: phrasing", "lexicon: phrasing"),
+    "context: most of span": ("context: share of span", "context: share of span"),
+    "values: like the values and the label": ("lexicon: against all concepts", "values: vector"),
+    "context: nouns like a class": ("context: all nouns", "context: like a class"),
+    "graph: holds object and fits": ("graph: holds object", "context: share of span"),
+    "graph: lacking right after a name": ("graph: subject of no class lacks", "context: right after a name"),
+    "tagger: joined and close": ("tagger: joined span", "vectors: wording"),
+}
+_FACTORS = np.array([[_PLAIN_FEATURES.index(name) for name in pair] for pair in _PRODUCTS.values()]).T
+FEATURES = (*_PLAIN_FEATURES, *_PRODUCTS)
 
 
 class PredicateSlates:
@@ -99,6 +111,7 @@ class PredicateSlates:
             name in text, surface.common_length(text, name) / len(name),
             said[-1] == name[-1], said in wording.synonyms, said in wording.siblings and said not in name,
             said not in wording.synonyms and surface.tell_apart(said, name), unit in wording.units,
+            said in wording.phrasings,
         )  # fmt: skip
 
     def _tagger_features(self, span: Range) -> tuple[float, ...]:
@@ -151,10 +164,11 @@ class PredicateSlates:
                 meaning.as_wholes(index, chosen, self.around.of_class, sense, clause, self.sense),
                 meaning.by_types(index, chosen, qts, typed.types),
                 meaning.word_by_word(index, chosen, sense, clause),
+                grammar.features(self.phrases, self.around, span, entries),
                 strict=True,
             )
         ]
-        return Slate(span, "pred", entries, with_maxima(rows), (qts, index.qtp[chosen]))
+        return Slate(span, "pred", entries, with_maxima(rows, _FACTORS), (qts, index.qtp[chosen]))
 
     def all(self) -> list[Slate]:
         return [

@@ -12,16 +12,16 @@ from zsnlu.kb.entries import label_vector
 from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.language import Language
 from zsnlu.qtype.predicate import PredicateTypes
+from zsnlu.ranker.lexicon_view import LABEL_UNIT, LexiconView
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.tokens import words_of
-from zsnlu.vectors.lexicon import Concept
 from zsnlu.vectors.table import unit
 
 # The rows of a predicate's exemplars. A part with fewer vectors repeats them.
 LABEL_WORDS, PHRASINGS, VALUES = slice(0, 3), slice(3, 35), slice(35, 42)
-_SAMPLED_VALUES, _CONCEPTS, _SIBLINGS = 24, 5, 40
+_SAMPLED_VALUES, _SHORT_PHRASING = 24, 6
+_PHRASED, _RIDGE = 0.6, 2.0  # the phrasings' weight beside the label's, and the penalty of the contrasts
 _UNIT = re.compile(r"\d[万千億]?\s?([a-z%]+|[ァ-ー]+|時間|[かヶ]月|[一-鿿])")
-_LABEL_UNIT = re.compile(r"[(\[]([^()\[\]]{1,6})[)\]]\s*$")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Wording:
 
     keys: list[str]
     synonyms: list[str]
+    phrasings: list[str]  # the short ones; vectors serve for the others
     siblings: list[str]  # like labels that the lexicon lists as other attributes of the same thing
     japanese: str  # a label fit for a Japanese sentence
     units: list[str]
@@ -49,74 +50,40 @@ class _Profiler:
     def __init__(self, graph: Graph, language: Language) -> None:
         self.graph, self.encoder = graph, language.encoder
         self.types = PredicateTypes(language.encoder, language.sentence_types)
-        self.concepts, vectors = language.lexicon()
-        self.concept_vectors = vectors.astype(np.float32)
-        self.by_label: dict[str, list[int]] = {}
-        for number, concept in enumerate(self.concepts):
-            for label in concept.labels:
-                self.by_label.setdefault(label.replace(" ", "").lower(), []).append(number)
-
-    def known_as(self, names: list[str]) -> list[int]:
-        """The concepts with one of these labels, those that have it first coming first."""
-        found = {n: name for name in names for n in self.by_label.get(_LABEL_UNIT.sub("", name).replace(" ", ""), ())}
-        concepts = self.concepts
-        return sorted(found, key=lambda n: (found[n] not in (concepts[n].japanese[0], concepts[n].english[0]), n))
-
-    def japanese(self, names: list[str]) -> str:
-        written = [name for name in names if not name.isascii()]
-        known = [
-            label for n in self.known_as([name.lower() for name in names]) for label in self.concepts[n].japanese[:2]
-        ]
-        meaning = self.encoder.text(names[0])
-        return (
-            written[0] if written else max(known, key=lambda text: self.encoder.text(text) @ meaning, default=names[0])
-        )
-
-    def related(self, predicate: Predicate) -> list[tuple[Concept, float]]:
-        """The lexicon's concepts that are most like a predicate, with how alike they are."""
-        if not self.concepts:
-            return []
-        likeness = (self.concept_vectors @ self.encoder.texts(predicate.names).T).max(axis=1)
-        likeness[self.known_as([normalize(name) for name in predicate.names])] += 0.15
-        closest = np.argsort(-likeness, kind="stable")[:_CONCEPTS]
-        return [(self.concepts[n], min(1.0, float(likeness[n]))) for n in closest]
-
-    def siblings(self, names: list[str]) -> list[str]:
-        """FAX番号 for 電話番号: close in meaning, and yet a table has both."""
-        known = self.known_as(names)
-        topics, own = {self.concepts[n].topic for n in known}, [self.concepts[n] for n in known]
-        meant = {fold(text) for concept in own for text in concept.japanese + concept.phrasings}
-        closest = np.argsort(-(self.concept_vectors @ self.encoder.text(names[0])), kind="stable")[:_SIBLINGS]
-        labels = {
-            fold(label) for n in closest if self.concepts[n].topic in topics for label in self.concepts[n].japanese
-        }
-        return sorted(labels - meant)
+        self.lexicon = LexiconView(language, graph)
 
     def phrasings(self, predicate: Predicate) -> np.ndarray:
         """Vectors of the related concepts' texts, shortened as far as the concept is unlike the predicate."""
         vectors = [
             self.encoder.text(text) * likeness**2
-            for concept, likeness in self.related(predicate)
+            for concept, likeness in self.lexicon.related(predicate)
             for text in (concept.japanese[:2] + concept.phrasings)[: _size(PHRASINGS) * 2 // 3]
         ]
         return np.array(vectors or [self.encoder.text(predicate.label)], np.float32)
 
     def label_words(self, predicate: Predicate) -> np.ndarray:
         """The weightiest words of the label."""
-        vectors = [self.encoder.word(word) for word in words_of(_LABEL_UNIT.sub("", predicate.label)) if word.content]
+        vectors = [self.encoder.word(word) for word in words_of(LABEL_UNIT.sub("", predicate.label)) if word.content]
         return np.array(
             sorted(vectors, key=lambda v: -v @ v)[: _size(LABEL_WORDS)] or [self.encoder.text(predicate.label)]
         )
 
     def wording(self, predicate: Predicate, values: list[str]) -> Wording:
         names = [normalize(name) for name in predicate.names]
-        synonyms = {fold(label) for n in self.known_as(names) for label in self.concepts[n].japanese}
-        label_unit = match[1] if (match := _LABEL_UNIT.search(names[0])) else ""
+        known = [self.lexicon.concepts[n] for n in self.lexicon.known_as(names)]
+        synonyms = {fold(label) for concept in known for label in concept.japanese}
+        phrasings = {key for concept in known for key in map(fold, concept.phrasings) if len(key) <= _SHORT_PHRASING}
+        label_unit = match[1] if (match := LABEL_UNIT.search(names[0])) else ""
         units = {label_unit, *(unit for value in values for unit in _UNIT.findall(normalize(value[:40])))} - {""}
-        keys = dict.fromkeys(key for name in names for key in (fold(name), fold(_LABEL_UNIT.sub("", name))))
-        japanese, siblings = self.japanese(predicate.names), self.siblings(names)
+        keys = dict.fromkeys(key for name in names for key in (fold(name), fold(LABEL_UNIT.sub("", name))))
         return Wording(
-            [key for key in keys if key] or names, sorted(synonyms), siblings, japanese, sorted(units), label_unit
+            keys=[key for key in keys if key] or names,
+            synonyms=sorted(synonyms),
+            phrasings=sorted(phrasings),
+            siblings=self.lexicon.siblings(names),
+            japanese=self.lexicon.japanese(predicate.names),
+            units=sorted(units),
+            label_unit=label_unit,
         )
 
     def value_vector(self, values: list[int]) -> np.ndarray:
@@ -124,6 +91,13 @@ class _Profiler:
         kinds = sorted({kind for value in values for kind in graph.types[value].tolist()})
         vectors = [unit(np.sum([label_vector(graph, self.encoder, value) for value in values], axis=0))]
         return unit(np.sum(vectors + [self.encoder.text(graph.classes[kind][0]) for kind in kinds[:1]], axis=0))
+
+
+def _contrasts(labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """For each predicate, the direction that best tells it from the KB's others, by ridge regression."""
+    vectors = unit(labels + _PHRASED * centres)
+    directions = vectors @ np.linalg.inv(vectors.T @ vectors + _RIDGE * np.eye(vectors.shape[1]))
+    return unit(directions).astype(np.float32)
 
 
 def profile_predicates(graph: Graph, language: Language) -> tuple[Arrays, dict[str, Any]]:
@@ -148,9 +122,8 @@ def profile_predicates(graph: Graph, language: Language) -> tuple[Arrays, dict[s
             columns[name].append(row)
         wordings.append(vars(profiler.wording(predicate, [graph.label(value) for value in values])))
     arrays = {name: np.array(rows, np.float32) for name, rows in columns.items()}
-    class_names = [
-        (kind, [*names, *(label for n in profiler.known_as(names) for label in profiler.concepts[n].japanese)])
-        for kind, names in graph.classes.items()
-    ]
+    labels = encoder.texts([predicate.label for predicate in graph.predicates])
+    arrays["contrasts"] = _contrasts(labels, arrays["phrasing_centres"])
+    class_names = [(kind, profiler.lexicon.class_names(names)) for kind, names in graph.classes.items()]
     arrays["class_vectors"] = encoder.texts([name for _, names in class_names for name in names[:4]][:256])
     return arrays, {"wordings": wordings, "class_names": class_names}

@@ -19,8 +19,15 @@ def _by_graph(link: Link, asked: set[int], index: Index) -> Link:
     return link._replace(role=other.slate.role, choices=[other, *(c for c in link.choices if c is not other)])
 
 
+def _is_own_value(link: Link, things: list[Link], scene: Scene) -> bool:
+    """火曜日 is like 休館日 because it is one."""
+    values = [other.entry for other in things if other.role == "obj" and other.span == link.span]
+    holders = (scene.index.graph.predicates_to(value) for value in values if value is not None)
+    return link.span in scene.mentions.whole and any(link.entry in found for found in holders)
+
+
 def together(things: list[Link], predicates: list[Link], scene: Scene) -> list[Link]:
-    links = disjoint(things + predicates)
+    links = disjoint(things + [link for link in predicates if not _is_own_value(link, things, scene)])
     asked = {link.entry for link in links if link.role == "pred" and link.entry is not None}
     alone = sum(link.role != "pred" for link in links) == 1
     if not alone or "graph" not in scene.method.groups:

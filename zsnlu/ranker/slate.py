@@ -27,12 +27,13 @@ def log_chance(chance: float) -> float:
     return 1 + math.log10(chance + 1e-4) / 4
 
 
-def with_maxima(rows: Sequence[Sequence[float]]) -> np.ndarray:
+def with_maxima(rows: Sequence[Sequence[float]], factors: np.ndarray | None = None) -> np.ndarray:
+    """`factors` holds two rows of column numbers, whose products are added as further features."""
     width = len(rows[0])
-    packed = struct.pack(
-        f"{len(rows) * width}f", *chain.from_iterable(rows)
-    )  # far quicker than np.array on mixed types
+    packed = struct.pack(f"{len(rows) * width}f", *chain.from_iterable(rows))  # np.array is slow on mixed types
     features = np.minimum(np.maximum(np.frombuffer(packed, np.float32).reshape(-1, width), 0), 1)
+    if factors is not None:
+        features = np.concatenate((features, np.multiply.reduce(features.take(factors, axis=1), axis=1)), axis=1)
     return np.concatenate((features, np.maximum.reduce(features, keepdims=True).repeat(len(rows), axis=0)), axis=1)
 
 

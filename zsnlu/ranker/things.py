@@ -32,6 +32,7 @@ class _NameSpan:
         self.rarity = scene.index.language.encoder.table.rarity
         self.beside = [key for at, key in scene.mentions.whole.items() if not overlaps(at, span)][:6]
         (start, end), spaced = span, scene.question.spaced
+        self.labels_before = [scene.question.key(*at) for at in scene.predicate_mentions if 0 <= start - at[1] <= 1]
         # A noun that runs on before or after the span may make it another name.
         self.attached = (
             start > 0 and self.words[start - 1].noun and not spaced(start),
@@ -115,6 +116,7 @@ class _NameSpan:
     GRAPH = (
         "graph: literal", "graph: has facts", "graph: is a value", "graph: shared value",
         "graph: predicate fits", "graph: other role fits", "graph: value of another name", "graph: has another name",
+        "graph: after its predicate",
     )  # fmt: skip
 
     def in_graph(self, term: int, role: str) -> tuple[float, ...]:
@@ -125,6 +127,7 @@ class _NameSpan:
         return (
             graph.is_literal(term), bool(outward), uses > 0, uses > 1, *(fits if role == "subj" else fits[::-1]),
             any(term in graph.values_of(other) for other in others), not graph.values_of(term).isdisjoint(others),
+            any(label in self.scene.index.wordings[p].keys for label in self.labels_before for p in inward),
         )  # fmt: skip
 
     PLACE = (

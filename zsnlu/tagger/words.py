@@ -22,7 +22,9 @@ def own_features(word: Word, entries: EntryVectors, language: Language) -> list[
     script = "ascii" if first.isascii() else "hiragana" if first < "ァ" else "katakana" if first < "一" else "kanji"
     features = [f"w={word.lemma}", f"p={word.detail}", f"script={script}", f"last={word.surface[-1]}"]
     if word.content:
-        subj, pred, obj = entries.closest(word)
+        subj, pred, obj, kind = entries.closest(word)
         features += f"subj~{int(subj * 4)}", f"pred~{int(pred * 7)}", f"obj~{int(obj * 4)}"
-        features += _from_lexicon(word, language) if len(language.themes) else []
+        if len(language.themes):
+            features += _from_lexicon(word, language)
+            features += [f"class~{int(kind * 7)} {kind > pred}"] if word.noun else []
     return features

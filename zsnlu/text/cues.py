@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 
 from zsnlu.paths import RESOURCES
 
@@ -12,3 +12,15 @@ CUES = tomllib.loads((RESOURCES / "language" / "cues.toml").read_text(encoding="
 @cache
 def pattern(name: str) -> re.Pattern[str]:
     return re.compile(CUES["patterns"][name])
+
+
+@cache
+def _opposites() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
+    return [(re.compile(one), re.compile(other)) for one, other in CUES["opposites"]]
+
+
+@lru_cache(maxsize=4096)
+def poles(text: str) -> frozenset[int]:
+    """For each pair of opposites of which a text holds one side, the pair's number, signed by that side."""
+    sides = (bool(one.search(text)) - bool(other.search(text)) for one, other in _opposites())
+    return frozenset(number * side for number, side in enumerate(sides, 1) if side)

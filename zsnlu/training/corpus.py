@@ -103,7 +103,7 @@ def _parse(line: str, kind: str, entries: _Entries) -> Example:
     for match in _MARK.finditer(_masked(question)):
         text += _plain(question[position : match.start()])
         words, role, name = (question[slice(*match.span(group))] for group in (1, 2, 3))
-        words = _plain(words)
+        words, name = _plain(words), _ESCAPE.sub(r"\1", name)
         if role not in ROLES:
             raise ValueError(f"{role} is no role. Use one of {', '.join(ROLES)}")
         if not any(map(str.isprintable, normalize(words).strip())):

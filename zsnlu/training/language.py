@@ -14,7 +14,7 @@ from zsnlu.vectors.lexicon import Concept, read_lexicon
 from zsnlu.vectors.table import WordTable, unit
 
 _THEMES = 400
-_BRIEF = Schedule(steps=100)  # most of the gain, in a minute
+_BRIEF = Schedule(epochs=15)  # most of the gain, in a minute
 
 
 def language_of(encoder: Encoder, concepts: Sequence[Concept]) -> Language:

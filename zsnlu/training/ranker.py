@@ -56,6 +56,8 @@ class _Design:
         self.types = (
             len(judged[0].slate.types[0]) if judged and judged[0].slate.types and Q_PAIR in method.groups else 0
         )
+        # The loss is convex, so starting from another fold's weights only saves steps.
+        self.regression = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cg", tol=2e-5, warm_start=True)
         if self.types:
             pairs = _pair_features([item.slate for item in judged])
             self.matrix = hstack([csr_array(self.matrix), pairs], format="csr")
@@ -64,12 +66,12 @@ class _Design:
         weights, pairs = np.zeros(len(self.used), np.float32), np.zeros((self.types, self.types), np.float32)
         if len(set(self.right[rows])) < 2:  # nothing to tell apart: trust or distrust the role as a whole
             return Scorer(weights, 5.0 if self.right[rows].any() else -5.0, pairs if self.types else None)
-        fitted = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cg", tol=1e-5, max_iter=100)
-        coefficients = fitted.fit(self.matrix[rows], self.right[rows]).coef_[0]
+        coefficients = self.regression.fit(self.matrix[rows], self.right[rows]).coef_[0]
         dense, sparse = np.split(coefficients, [len(self.centre)])
         weights[self.used] = dense
         pairs.flat[:] = _PAIR_SCALE * sparse
-        return Scorer(weights, float(fitted.intercept_[0] - dense @ self.centre), pairs if self.types else None)
+        bias = self.regression.intercept_[0] - dense @ self.centre
+        return Scorer(weights, float(bias), pairs if self.types else None)
 
 
 def _designs(

@@ -11,37 +11,39 @@ from scipy.special import softmax
 from tqdm import trange
 
 from zsnlu.text.tokens import words_of
-from zsnlu.vectors.encoder import Tuning, pair_key, part_keys, plain_vector
+from zsnlu.vectors.encoder import OFFSET_LEVELS, Tuning, pair_key, part_keys, plain_vector
 from zsnlu.vectors.lexicon import Concept
 from zsnlu.vectors.table import WordTable, unit
+
+_LEAST_STEPS = 100
 
 
 @dataclass(frozen=True)
 class Schedule:
-    steps: int = 520
-    concepts_a_step: int = 1200
+    epochs: int = 60
+    concepts_a_step: int = 500
     phrasings_a_concept: int = 3
-    sharpness: float = 14.0
-    offset_rate: float = 0.005
+    sharpness: float = 15.0
+    offset_rate: float = 0.004
     weight_rate: float = 0.01
     matrix_rate: float = 0.002
-    offset_dropout: float = 0.4  # so that the shared map also serves words that have no offset
+    offset_dropout: float = 0.5  # so that the shared map also serves words that have no offset
     word_dropout: float = 0.1
     least_pair_count: int = 2
 
 
-class _Adam:
+class _RMSProp:
     def __init__(self, values: np.ndarray, rate: float) -> None:
         self.values, self.rate, self.step = values, rate, 0
-        self.mean, self.square = np.zeros_like(values), np.zeros((*values.shape[:-1], 1), np.float32)
+        self.square = np.zeros((len(values), 1), np.float32)
 
-    def update(self, gradient: np.ndarray, pace: float) -> None:
-        """One step size a row, so that an offset moves along its gradient."""
+    def update(self, rows: np.ndarray | slice, gradient: np.ndarray, pace: float) -> None:
+        """One step size a row, so that an offset moves along its gradient. No momentum, so other rows rest."""
         self.step += 1
-        self.mean += 0.1 * (gradient - self.mean)
-        self.square += 0.01 * ((gradient**2).mean(axis=-1, keepdims=True) - self.square)
-        rate = self.rate * pace * (1 - 0.99**self.step) ** 0.5 / (1 - 0.9**self.step)
-        self.values -= self.mean * (np.float32(rate) / (np.sqrt(self.square) + 1e-8))
+        self.square *= 0.99
+        self.square[rows] += 0.01 * np.vecdot(gradient, gradient)[:, None] / gradient.shape[1]
+        rate = np.float32(self.rate * pace * (1 - 0.99**self.step) ** 0.5)
+        self.values[rows] -= gradient * (rate / (np.sqrt(self.square[rows]) + 1e-8))
 
 
 def _counts(rows: list[list[int]], width: int) -> csr_array:
@@ -71,6 +73,13 @@ class _Texts:
 def _dropped(counts: csr_array, rate: float, random: np.random.Generator) -> csr_array:
     counts.data *= random.random(len(counts.data)) >= rate
     return counts
+
+
+def _in_use(counts: csr_array) -> tuple[np.ndarray, csr_array]:
+    """The columns that a batch touches, and the batch with only those."""
+    counts.eliminate_zeros()
+    used, columns = np.unique(counts.indices, return_inverse=True)
+    return used, csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
 
 
 def _draw(concepts: list[Concept], count: int, random: np.random.Generator) -> tuple[list[str], list[str], np.ndarray]:
@@ -103,31 +112,34 @@ def loss_gradient(sums: np.ndarray, right: np.ndarray, sharpness: float) -> np.n
 def tune(table: WordTable, concepts: Sequence[Concept], seed: int = 0, schedule: Schedule | None = None) -> Tuning:
     plan, random = schedule or Schedule(), np.random.default_rng(seed)
     texts = _Texts(table, sorted({t for c in concepts for t in c.labels + c.phrasings}), plan.least_pair_count)
-    offsets = _Adam(np.zeros((len(texts.keys), table.dimensions), np.float32), plan.offset_rate)
-    log_weights = _Adam(np.zeros((len(texts.keys), 1), np.float32), plan.weight_rate)
-    matrix = _Adam(np.eye(table.dimensions, dtype=np.float32), plan.matrix_rate)
+    offsets = _RMSProp(np.zeros((len(texts.keys), table.dimensions), np.float32), plan.offset_rate)
+    log_weights = _RMSProp(np.zeros((len(texts.keys), 1), np.float32), plan.weight_rate)
+    matrix = _RMSProp(np.eye(table.dimensions, dtype=np.float32), plan.matrix_rate)
+    steps = max(_LEAST_STEPS, plan.epochs * len(concepts) // plan.concepts_a_step)
     topics = sorted({concept.topic for concept in concepts})
     topic_of = np.array([topics.index(concept.topic) for concept in concepts])
 
-    for step in trange(plan.steps, desc="tuning vectors", disable=None, leave=False):
+    for step in trange(steps, desc="tuning vectors", disable=None, leave=False):
         # A topic's concepts tend to come together, as each other's hard negatives.
         order = np.argsort(random.random(len(topics))[topic_of] + 0.5 * random.random(len(concepts)))
         batch = [concepts[index] for index in order[: plan.concepts_a_step]]
         queries, labels, right = _draw(batch, plan.phrasings_a_concept, random)
         rows = [texts.number[text] for text in queries + labels]
         words = _dropped(texts.words[rows], plan.word_dropout, random)
-        keys = _dropped(words @ texts.word_keys + texts.pairs[rows], plan.offset_dropout, random)
+        key_rows, keys = _in_use(_dropped(words @ texts.word_keys + texts.pairs[rows], plan.offset_dropout, random))
         keys /= np.float32(1 - plan.offset_dropout)
-        weighted = texts.vectors * np.exp(log_weights.values[texts.key_of_word])
-        plain = words @ weighted
-        gradient = loss_gradient(plain @ matrix.values + keys @ offsets.values, right, plan.sharpness)
+        word_rows, words = _in_use(words)
+        lemmas = texts.key_of_word[word_rows]
+        weighted = texts.vectors[word_rows] * np.exp(log_weights.values[lemmas])
+        sums = words @ (weighted @ matrix.values) + keys @ offsets.values[key_rows]
+        gradient = loss_gradient(sums, right, plan.sharpness)
 
-        by_word = ((words.T @ (gradient @ matrix.values.T)) * weighted).sum(axis=1)
-        pace = 1 - step / plan.steps
-        log_weights.update(np.bincount(texts.key_of_word, by_word, len(texts.keys))[:, None].astype(np.float32), pace)
-        matrix.update(plain.T @ gradient, pace)
-        offsets.update(keys.T @ gradient, pace)
+        by_word, pace = words.T @ gradient, 1 - step / steps
+        by_weight = np.bincount(lemmas, np.vecdot(by_word @ matrix.values.T, weighted), len(texts.keys))
+        log_weights.update(slice(None), by_weight[:, None].astype(np.float32), pace)
+        matrix.update(slice(None), weighted.T @ by_word, pace)
+        offsets.update(key_rows, keys.T @ gradient, pace)
 
-    scales = np.abs(offsets.values).max(axis=1) / 127 + np.float32(1e-12)
+    scales = np.abs(offsets.values).max(axis=1) / OFFSET_LEVELS + np.float32(1e-12)
     quantised = (offsets.values / scales[:, None]).round().astype(np.int8)
     return Tuning(texts.keys, np.exp(log_weights.values[:, 0]), quantised, scales, matrix.values)

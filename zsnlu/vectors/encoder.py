@@ -12,6 +12,7 @@ from zsnlu.vectors.table import BUNDLED_TABLE, WordTable, unit
 
 BUNDLED_TUNING = BUNDLED_TABLE / "tuning.npz"
 FUNCTION_WORD_WEIGHT = 0.15
+OFFSET_LEVELS = 7  # on each side of zero, so that a byte holds two
 
 
 def part_keys(word: Word) -> list[str]:
@@ -33,19 +34,22 @@ def plain_vector(table: WordTable, word: Word) -> np.ndarray:
 class Tuning:
     keys: list[str]
     weights: np.ndarray  # for each key of a word: a factor on its vector
-    offsets: np.ndarray  # for each key: a vector to add, one byte a dimension
+    offsets: np.ndarray  # for each key: a vector to add, in whole steps
     scales: np.ndarray  # for each key: the size of one step of its offset
     matrix: np.ndarray  # one linear map for all words
 
     def save(self, path: Path) -> None:
         keys = np.frombuffer("\n".join(self.keys).encode(), np.uint8)
-        np.savez(path, keys=keys, weights=self.weights, offsets=self.offsets, scales=self.scales, matrix=self.matrix)
+        high, low = np.resize(self.offsets + OFFSET_LEVELS, (2, (self.offsets.size + 1) // 2)).astype(np.uint8)
+        np.savez(path, keys=keys, weights=self.weights, offsets=high << 4 | low, scales=self.scales, matrix=self.matrix)
 
     @classmethod
     def load(cls, path: Path) -> "Tuning":
         with np.load(path) as file:
-            keys = file["keys"].tobytes().decode().split("\n")
-            return cls(keys, file["weights"], file["offsets"], file["scales"], file["matrix"])
+            keys, packed, matrix = file["keys"].tobytes().decode().split("\n"), file["offsets"], file["matrix"]
+            offsets = np.concatenate((packed >> 4, packed & 15)).view(np.int8)[: len(keys) * len(matrix)]
+            offsets -= OFFSET_LEVELS
+            return cls(keys, file["weights"], offsets.reshape(len(keys), -1), file["scales"], matrix)
 
     @classmethod
     def none(cls, dimensions: int) -> "Tuning":
