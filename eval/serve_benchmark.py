@@ -70,7 +70,9 @@ class Server:
             return [latency for latencies in pool.map(client, range(clients)) for latency in latencies]
 
     def mebibytes(self, kind: str) -> str:
-        return f"{sum(getattr(worker.memory_full_info(), kind) for worker in self.workers) / 2**20:.1f}"
+        rollups = "".join(Path(f"/proc/{worker.pid}/smaps_rollup").read_text() for worker in self.workers)
+        kibibytes = re.findall(rf"^{kind}: +(\d+)", rollups, re.MULTILINE)
+        return f"{sum(map(int, kibibytes)) / 1024:.1f}"
 
 
 def _holding_index(parent: psutil.Process) -> list[psutil.Process]:
@@ -109,18 +111,18 @@ def speed_rows(args: Namespace) -> Iterator[list[object]]:
                 latencies = server.ask_all(batch, clients, start + args.seconds)
                 rate = len(latencies) / (time.monotonic() - start)
                 quantiles = [f"{1000 * seconds:.1f}" for seconds in np.percentile(latencies, [50, 99])]
-                yield [workers, clients, f"{len(latencies):,}", f"{rate:.0f}", *quantiles, server.mebibytes("pss")]
+                yield [workers, clients, f"{len(latencies):,}", f"{rate:.0f}", *quantiles, server.mebibytes("Pss")]
 
 
 def memory_rows(args: Namespace) -> Iterator[list[object]]:
     questions, asked = distinct_questions(), 0
     with serving(1) as server:
         deadline = time.monotonic() + 60 * args.minutes
-        yield [0, server.mebibytes("pss"), server.mebibytes("uss")]
+        yield [0, server.mebibytes("Pss_Anon"), server.mebibytes("Pss_File")]
         for checkpoint in range(1, CHECKPOINTS + 1):
             batch = list(islice(questions, args.questions * checkpoint // CHECKPOINTS - asked))
             asked += len(server.ask_all(batch, 4, deadline))
-            yield [f"{asked:,}", server.mebibytes("pss"), server.mebibytes("uss")]
+            yield [f"{asked:,}", server.mebibytes("Pss_Anon"), server.mebibytes("Pss_File")]
             if time.monotonic() > deadline:
                 return
 
@@ -143,9 +145,9 @@ def main() -> None:
         "## Speed",
         table(speed, speed_rows(args)),
         "## Memory of one worker",
-        "PSS counts a shared page once; RSS would count MeCab's mapped dictionary again for each thread.\n"
-        "USS is what the process alone holds.",
-        table(["distinct questions", "PSS (MiB)", "USS (MiB)"], memory_rows(args)),
+        "Both are parts of PSS, which counts a shared page once; RSS would count MeCab's mapped dictionary again\n"
+        "for each thread. Mapped files are pages that the system can drop and read again.",
+        table(["distinct questions", "allocated (MiB)", "mapped files (MiB)"], memory_rows(args)),
     ]
     report = "\n\n".join(sections)
     write_atomically(args.out / "serve.md", report + "\n")
