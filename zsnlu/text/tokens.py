@@ -51,12 +51,20 @@ def _tagger() -> fugashi.GenericTagger:
     if not hasattr(_per_thread, "tagger"):
         # Naming the dictionary keeps an installed but empty `unidic` from shadowing it.
         folder = Path(unidic_lite.DICDIR)
-        _per_thread.tagger = fugashi.GenericTagger(shlex.join(["-r", str(folder / "mecabrc"), "-d", str(folder)]))
+        options = ["-r", str(folder / "mecabrc"), "-d", str(folder), "--output-format-type=", "--eos-format="]
+        options += [rf"--{kind}-format=%m\t%H\n" for kind in ("node", "unk")]
+        _per_thread.tagger = fugashi.GenericTagger(shlex.join(options))
     return _per_thread.tagger
 
 
+def _words(normal: str) -> list[Word]:
+    """From MeCab's printed lines, as fugashi's nodes keep every surface that they ever met."""
+    return [_word(line) for line in _tagger().parse(normal[:_LONGEST_TEXT]).split("\n") if "\t" in line]
+
+
 @lru_cache(maxsize=20_000)
-def _word(surface: str, features: str) -> Word:
+def _word(line: str) -> Word:
+    surface, features = line.split("\t")
     fields = features.split(",")  # no field up to the reading holds a comma, but in punctuation
     key = fold_normal(surface)
     known = len(fields) > 17 and not surface.isascii()
@@ -71,11 +79,10 @@ def _word(surface: str, features: str) -> Word:
 def tokenize_normal(normal: str) -> list[Token]:
     """Tokens of a text that is already in normal form."""
     tokens, position = [], 0
-    for node in _tagger()(normal[:_LONGEST_TEXT]):
-        surface = node.surface
-        start = normal.index(surface, position)
-        position = start + len(surface)
-        tokens.append(Token(_word(surface, node.feature_raw), start, position))
+    for word in _words(normal):
+        start = normal.index(word.surface, position)
+        position = start + len(word.surface)
+        tokens.append(Token(word, start, position))
     return tokens
 
 
@@ -86,4 +93,4 @@ def tokenize(text: str) -> list[Token]:
 
 
 def words_of(text: str) -> list[Word]:
-    return [_word(node.surface, node.feature_raw) for node in _tagger()(normalize(text)[:_LONGEST_TEXT])]
+    return _words(normalize(text))
