@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Link
-from zsnlu.text.cues import CUES, pattern
+from zsnlu.text.cues import CUES, pattern, pattern_pairs
 from zsnlu.text.question import Range
 
 Place = tuple[int, int]  # characters of the normalised text
@@ -29,7 +29,7 @@ def _comparatives() -> re.Pattern[str]:
 
 @cache
 def _converses() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
-    pairs = [(re.compile(one), re.compile(other)) for one, other in CUES["converses"]]
+    pairs = pattern_pairs("converses")
     return pairs + [(other, one) for one, other in pairs]
 
 
@@ -82,11 +82,14 @@ class Cues:
         between, last_word = self.between(first, second), self.question.words[first[1] - 1]
         return bool(pattern("conditional").fullmatch(between) or (between == "と" and last_word.pos == "動詞"))
 
+    def coordinated(self, first: Range, second: Range) -> bool:
+        """Whether just an "and" stands between two spans."""
+        return pattern("and").fullmatch(self.between(first, second)) is not None
+
     def listed(self, first: Range, second: Range) -> bool:
         """Whether two spans are plainly items of one list."""
-        between = self.between(first, second)
-        in_list = pattern("and").fullmatch(between) and self.question.words[first[1] - 1].noun
-        return bool(in_list or (self.asks(first) and self.asks(second)))
+        in_list = self.coordinated(first, second) and self.question.words[first[1] - 1].noun
+        return in_list or (self.asks(first) and self.asks(second))
 
     def joined(self, first: Range, second: Range) -> bool:
         """Whether two spans stand side by side (AとB) rather than one describing the other (AのB)."""

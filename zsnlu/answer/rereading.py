@@ -106,9 +106,10 @@ def _is_asked(link: Link, reading: Reading, cues: Cues) -> bool:
     if not subjects:
         generic = pattern("generic").fullmatch(reading.scene.question.piece(*link.span))
         return link.role == "pred" and bool(others) and cues.asks(link.span) and not generic
-    hops = {predicate for subject in subjects for predicate in reading.scene.index.hops(subject)[0]}
+    steps = [reading.scene.index.hops(subject) for subject in subjects]
+    hops = {predicate for leading, _ in steps for predicate in leading}
     after_a_hop = any(other.span < link.span and other.entry in hops - {link.entry} for other in others)
-    lies_beyond = any(link.entry in reading.scene.index.hops(subject)[1] for subject in subjects)
+    lies_beyond = any(link.entry in beyond for _, beyond in steps)
     return link.role == "pred" and after_a_hop and (cues.asks(link.span) or lies_beyond)
 
 
@@ -123,7 +124,7 @@ def _owns_next(link: Link, reading: Reading, cues: Cues) -> bool:
 
 def _listed_with_a_subject(link: Link, reading: Reading, cues: Cues) -> bool:
     others = [other for other in reading.links if other.role == link.role == "subj" and other is not link]
-    return any(pattern("and").fullmatch(cues.between(*sorted((link.span, other.span)))) for other in others)
+    return any(cues.coordinated(*sorted((link.span, other.span))) for other in others)
 
 
 def _left_out(base: Rereading, link: Link) -> Iterator[Rereading]:

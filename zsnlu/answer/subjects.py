@@ -96,7 +96,7 @@ def named_subjects(clauses: Clauses, chosen: int | None = None) -> Subjects:
             clauses.take(link)
             subjects[rivals[0]] = [link]
     for first, second in pairwise(links):
-        beside = pattern("and").fullmatch(clauses.cues.between(first.span, second.span))
+        beside = clauses.cues.coordinated(first.span, second.span)
         for link in (first, second):
             if beside and clauses.is_free(link):
                 raise unresolved(clauses, link)
