@@ -168,7 +168,7 @@ class NamedPlanner:
         paths = ask.paths
         clauses.doubts.flags["values of several"] += self.several
         compares = self.quantified or self.choice or self._favourite() is not None
-        if self.several and ((compares and not self.wh) or self.cues.find("in_common")):
+        if self.several and ((compares and not self.wh) or self.cues.find("same")):
             raise Declined("unsure")  # each one's values are not what is asked
         if len(paths) == len(self.things) == 1 and self.cues.find("count") and self._leads_to_things(paths[0]):
             return Query(Selection(self.things, paths[0]), Count())
