@@ -15,7 +15,7 @@ from zsnlu.evaluation.gold import gold_of
 from zsnlu.evaluation.metrics import Outcome, figures
 from zsnlu.mapping import to_mapping
 from zsnlu.method import FURTHER_GROUPS, Method
-from zsnlu.ranker.scene import Scene
+from zsnlu.ranker.tagged import TaggedQuestion
 from zsnlu.tagger.crf import Tagging
 from zsnlu.training.cases import FOLDS, Case, make_cases
 from zsnlu.training.domains import ALL, find_sources, load_domain
@@ -46,8 +46,11 @@ def tagged(tuned: bool, lookups: bool) -> tuple[list[Case], list[Tagging]]:
 def measure(method: Method) -> dict[str, float]:
     cases, taggings = tagged(method.tuned, method.lookups)
     vectors = DomainVectors(cases[0].index.language.encoder.table)
-    scenes = [Scene(c.question, c.mentions, t, c.index, method, vectors) for c, t in zip(cases, taggings, strict=True)]
-    readings = zip(cases, fit_rankers(cases, scenes, method)[2], strict=True)
+    sentences = [
+        TaggedQuestion(c.question, c.mentions, t, c.index, method, vectors)
+        for c, t in zip(cases, taggings, strict=True)
+    ]
+    readings = zip(cases, fit_rankers(cases, sentences, method)[2], strict=True)
     return figures(
         [Outcome(gold_of(c.example, c.index.graph), to_mapping(r).to_dict()) for c, r in readings if c.natural]
     )

@@ -9,10 +9,10 @@ from zsnlu.mapping import to_mapping
 from zsnlu.method import PRESETS, Method
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Link, Ranker, disjoint
-from zsnlu.ranker.predicates import PredicateSlates
-from zsnlu.ranker.scene import Scene
-from zsnlu.ranker.slate import Slate
-from zsnlu.ranker.things import ThingSlates
+from zsnlu.ranker.predicates import PredicateShortlists
+from zsnlu.ranker.shortlist import Shortlist
+from zsnlu.ranker.tagged import TaggedQuestion
+from zsnlu.ranker.things import ThingShortlists
 from zsnlu.tagger.crf import Tagging
 from zsnlu.training.cases import Case
 from zsnlu.training.ranker import fit_plain_ranker
@@ -37,16 +37,16 @@ Rankers = tuple[Ranker, Ranker]
 @dataclass(frozen=True)
 class Prepared:
     case: Case
-    predicates: PredicateSlates
-    thing_slates: list[Slate]
-    predicate_slates: list[Slate]
+    predicates: PredicateShortlists
+    thing_shortlists: list[Shortlist]
+    predicate_shortlists: list[Shortlist]
 
 
 def prepare(case: Case, tagging: Tagging, vectors: DomainVectors) -> Prepared:
-    scene = Scene(case.question, case.mentions, tagging, case.index, PAPER, vectors)
+    sentence = TaggedQuestion(case.question, case.mentions, tagging, case.index, PAPER, vectors)
     # The paper's predicate features use where the subjects stand, never what they are linked to.
-    predicates = PredicateSlates(scene, [Link(span, "subj", None, 1.0, []) for span in scene.tagged("subj")])
-    return Prepared(case, predicates, ThingSlates(scene).all(), predicates.all())
+    predicates = PredicateShortlists(sentence, [Link(span, "subj", None, 1.0, []) for span in sentence.tagged("subj")])
+    return Prepared(case, predicates, ThingShortlists(sentence).all(), predicates.all())
 
 
 def with_gold_spans(cases: Sequence[Case], vectors: DomainVectors) -> list[Prepared]:
@@ -65,21 +65,24 @@ def fit_variants(training: Sequence[Prepared], variants: dict[Variant, Method]) 
     cases = [item.case for item in training]
     things = {
         relative: fit_plain_ranker(
-            ("subj", "obj"), cases, [item.thing_slates for item in training], replace(PAPER, relative=relative)
+            ("subj", "obj"), cases, [item.thing_shortlists for item in training], replace(PAPER, relative=relative)
         )
         for relative in {relative for _, relative in variants}
     }
-    slates = [item.predicate_slates for item in training]
+    shortlists = [item.predicate_shortlists for item in training]
     return {
-        key: (things[key[1]], fit_plain_ranker(("pred",), cases, slates, method)) for key, method in variants.items()
+        key: (things[key[1]], fit_plain_ranker(("pred",), cases, shortlists, method))
+        for key, method in variants.items()
     }
 
 
 def outcome(item: Prepared, rankers: Rankers) -> Outcome:
-    scene = item.predicates.scene
-    links = rankers[0].link(item.thing_slates, [], scene) + rankers[1].link(item.predicate_slates, [], scene)
-    mapping = to_mapping(Reading(scene, disjoint(links), item.predicates.sense))
-    return Outcome(gold_of(item.case.example, scene.index.graph), mapping.to_dict())
+    sentence = item.predicates.sentence
+    links = rankers[0].link(item.thing_shortlists, [], sentence) + rankers[1].link(
+        item.predicate_shortlists, [], sentence
+    )
+    mapping = to_mapping(Reading(sentence, disjoint(links), item.predicates.sense))
+    return Outcome(gold_of(item.case.example, sentence.index.graph), mapping.to_dict())
 
 
 def run(items: Sequence[Prepared], fitted: dict[Variant, Rankers]) -> dict[Variant, list[Outcome]]:

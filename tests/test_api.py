@@ -133,7 +133,7 @@ def test_spans_index_the_question_as_typed(nlu, text):
 
 
 def test_an_oversized_file_is_refused_before_it_is_read(tmp_path, model, monkeypatch):
-    monkeypatch.setattr("zsnlu.kb.cache.checksum", pytest.fail)
+    monkeypatch.setattr("zsnlu.kb.index.cache.checksum", pytest.fail)
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(600 << 20)
     with pytest.raises(zsnlu.ZsnluError, match="limit"):

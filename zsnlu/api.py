@@ -10,8 +10,9 @@ from zsnlu.answer.confidence import DEFAULT_THRESHOLD
 from zsnlu.answer.dialogue import Responder
 from zsnlu.answer.values import Meanings
 from zsnlu.errors import UsageError
-from zsnlu.index import Index, compile_index
-from zsnlu.kb.cache import Compiled, cached
+from zsnlu.kb.arrays import Compiled
+from zsnlu.kb.index.cache import cached
+from zsnlu.kb.index.catalogue import Index, compile_index
 from zsnlu.mapping import to_mapping
 from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL, SAMPLE_KBS

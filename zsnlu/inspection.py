@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from zsnlu.index import Index
-from zsnlu.ranker.profile import sample_values
+from zsnlu.kb.index.catalogue import Index
+from zsnlu.kb.index.profile import sample_values
 
 _SAMPLES, _LONGEST_SAMPLE = 3, 80
 

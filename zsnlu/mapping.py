@@ -1,6 +1,6 @@
 """Put a reading into the KB's ids and labels, and the question's own offsets."""
 
-from zsnlu.index import Index
+from zsnlu.kb.index.catalogue import Index
 from zsnlu.model import COLUMNS, Model
 from zsnlu.pipeline import Reading
 from zsnlu.qtype.inventory import TOP
@@ -16,17 +16,17 @@ def entry_of(index: Index, role: str, entry: int) -> Entry:
 
 
 def _explain(choice: Choice, model: Model, index: Index) -> Explanation:
-    role = choice.slate.role
+    role = choice.shortlist.role
     scorer = (model.predicates if role == "pred" else model.things).scorers[role]
-    terms = scorer.contributions(choice.slate, choice.row, COLUMNS[role])
+    terms = scorer.contributions(choice.shortlist, choice.row, COLUMNS[role])
     rounded = tuple((name, round(term, 4)) for name, term in terms.items())
     return Explanation(entry_of(index, role, choice.entry), round(sum(terms.values()), 4), rounded)
 
 
 def _span(link: Link, reading: Reading, explainer: Model | None) -> Span:
-    question, index = reading.scene.question, reading.scene.index
+    question, index = reading.sentence.question, reading.sentence.index
     start, end = question.offsets(*link.span)
-    choices = [choice for choice in link.choices if choice.slate.role == link.role]
+    choices = [choice for choice in link.choices if choice.shortlist.role == link.role]
     alternatives = tuple(
         Alternative(**vars(entry_of(index, link.role, choice.entry)), confidence=round(choice.probability, 4))
         for choice in choices[link.entry is not None :][:_MOST_ALTERNATIVES]
@@ -39,10 +39,12 @@ def _span(link: Link, reading: Reading, explainer: Model | None) -> Span:
 
 def to_mapping(reading: Reading, explainer: Model | None = None) -> Mapping:
     """With `explainer`, the model that made the reading, each span also says why."""
-    inventories = reading.scene.index.language.sentence_types.inventories
+    inventories = reading.sentence.index.language.sentence_types.inventories
     names, chances = list(inventories.words), reading.sense.types
     types = tuple(
         QuestionType(names[place // TOP], inventories.types[number], round(float(chances[number]), 4))
         for place, number in enumerate(reading.sense.top_types)
     )
-    return Mapping(reading.scene.question.text, tuple(_span(link, reading, explainer) for link in reading.links), types)
+    return Mapping(
+        reading.sentence.question.text, tuple(_span(link, reading, explainer) for link in reading.links), types
+    )

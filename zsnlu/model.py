@@ -14,7 +14,7 @@ from zsnlu.method import Method
 from zsnlu.ranker import predicates, things
 from zsnlu.ranker.calibration import Calibration
 from zsnlu.ranker.link import Ranker
-from zsnlu.ranker.slate import Scorer, column_names
+from zsnlu.ranker.shortlist import Scorer, column_names
 from zsnlu.storage import verify_folder, writing_folder
 from zsnlu.tagger.crf import Tagger
 

@@ -4,8 +4,8 @@ import pytest
 import rdflib
 
 import zsnlu
+from zsnlu.evaluation.corpus import read_corpus
 from zsnlu.paths import RESOURCES, SAMPLE_KBS
-from zsnlu.training.corpus import read_corpus
 
 ODD = Path(__file__).parent / "odd.ttl"
 

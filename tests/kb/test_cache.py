@@ -5,12 +5,12 @@ import sys
 import numpy as np
 import pytest
 
-from zsnlu.kb import cache
+from zsnlu.kb.index import cache
 
 # Dies, or waits for a line on stdin, when half of the index is written.
 HALF_WRITTEN = """import os, sys, numpy as np
 from pathlib import Path
-from zsnlu.kb import cache
+from zsnlu.kb.index import cache
 def pack(compiled, whole=cache._pack):
     for number, piece in enumerate(whole(compiled)):
         if number == 1:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb.read import read_files, to_turtle
-from zsnlu.kb.table import ROW
+from zsnlu.kb.tables.triples import ROW
 from zsnlu.kb.vocabulary import ALT_LABEL, LABEL
 
 HEADER, FIRST, SECOND = "No,名称,住所,料金\n", "1,北図書館①,北区1-2,100\n", "2,南公園,南区3,なし\n"

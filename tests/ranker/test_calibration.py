@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from zsnlu.ranker.calibration import RIVALS
-from zsnlu.ranker.slate import with_maxima
+from zsnlu.ranker.shortlist import with_maxima
 from zsnlu.tagger.crf import to_spans, to_tags
 from zsnlu.training.calibration import Scored, calibrate
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import zsnlu
 from zsnlu.errors import ZsnluError
-from zsnlu.training.corpus import Example, Mark, read_corpus
+from zsnlu.evaluation.corpus import Example, Mark, read_corpus
 
 PETS = "http://example.org/pets/"
 

@@ -11,10 +11,10 @@ from zsnlu.answer.query import Declined, Step
 from zsnlu.answer.values import Meanings
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Choice, Link
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.ranker.things import COMPLETE, REPLACED
 from zsnlu.text.cues import pattern
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 
 SYNONYM = 0.5  # the similarity from which two predicates' labels may stand for one relation
 _LIKELY_NAME = 0.6
@@ -33,7 +33,7 @@ class Doubts:
 class Clauses:
     def __init__(self, reading: Reading, meanings: Meanings) -> None:
         self.reading, self.meanings, self.index, self.graph = reading, meanings, meanings.index, meanings.graph
-        self.question, self.cues, self.doubts = reading.scene.question, Cues(reading), Doubts()
+        self.question, self.cues, self.doubts = reading.sentence.question, Cues(reading), Doubts()
         self.free = list(reading.links)  # links that no part of the query has taken yet
         self.explained: list[Place] = []
         self.unanswered: list[str] = []  # what was also asked, but the KB has no predicate for
@@ -51,7 +51,7 @@ class Clauses:
     def place(self, link: Link) -> Place:
         return self.cues.place(link.span)
 
-    def is_generic(self, span: Range) -> bool:
+    def is_generic(self, span: TokenRange) -> bool:
         return pattern("generic").fullmatch(self.question.piece(*span)) is not None
 
     def drop(self, link: Link, flag: str = "") -> None:
@@ -70,16 +70,16 @@ class Clauses:
     def take(self, link: Link) -> None:
         self.drop(link)
         self.doubts.chances.setdefault(link.role, []).append(link.confidence if link.role == "pred" else link.support)
-        if link.role == "subj" and link.span not in self.reading.scene.mentions.whole:
+        if link.role == "subj" and link.span not in self.reading.sentence.mentions.whole:
             self._doubt_name(link)
 
     def _doubt_name(self, link: Link) -> None:
         flags = self.doubts.flags
         flags["part of a name"] += 1
-        flags["part like a class"] += self.reading.scene.sense(link.span).best_class > SYNONYM
+        flags["part like a class"] += self.reading.sentence.sense(link.span).best_class > SYNONYM
         flags["unlikely name"] += link.support < _LIKELY_NAME
         for best in link.choices[:1]:
-            features = best.slate.features[best.row]
+            features = best.shortlist.features[best.row]
             flags["part beside a foreign word"] += bool(features[REPLACED].max() > 0.5)
             flags["part beside a noun"] += bool(features[REPLACED].max() > 0)
             flags["words that the name lacks"] += not features[COMPLETE]
@@ -100,7 +100,7 @@ class Clauses:
         return self.reading.sense.of_predicates
 
     def span_fits(self, link: Link) -> np.ndarray:
-        return self.reading.scene.sense(link.span).of_predicates
+        return self.reading.sentence.sense(link.span).of_predicates
 
     def likest(self, predicates: Iterable[int], fits: np.ndarray | None = None) -> int | None:
         return max(sorted(predicates), key=(self.fits if fits is None else fits).__getitem__, default=None)
@@ -153,9 +153,9 @@ class Clauses:
                 found.setdefault(Step((predicate,), inverse), []).append(other)
         return found
 
-    def noun_runs(self, numbers: Iterable[int]) -> list[Range]:
+    def noun_runs(self, numbers: Iterable[int]) -> list[TokenRange]:
         """These tokens' nouns, joined into compounds. A suffix only continues one, unless it stands alone."""
-        runs: list[Range] = []
+        runs: list[TokenRange] = []
         for number in numbers:
             word, spaced = self.question.words[number], self.question.spaced(number)
             if word.noun and runs and runs[-1][1] == number and not spaced:
@@ -164,7 +164,7 @@ class Clauses:
                 runs.append((number, number + 1))
         return runs
 
-    def loose_nouns(self) -> list[Range]:
+    def loose_nouns(self) -> list[TokenRange]:
         """The compounds that no span and no cue accounts for."""
         taken = self.explained + [self.place(link) for link in self.free]
         return self.noun_runs(
@@ -173,7 +173,7 @@ class Clauses:
             if token.word.noun and not any(overlaps((token.start, token.end), place) for place in taken)
         )
 
-    def unread_nouns(self) -> list[Range]:
+    def unread_nouns(self) -> list[TokenRange]:
         """The loose nouns that add something to the asking sentence."""
         asking = [span for span in self.loose_nouns() if overlaps(self.cues.place(span), self.asking_sentence)]
         here = [

@@ -8,9 +8,9 @@ from zsnlu.answer.cues import Place, gap
 from zsnlu.answer.query import Affirms, Bound, Condition, Declined, OneOf, Path, Step
 from zsnlu.answer.scales import direction
 from zsnlu.answer.values import TIMES
+from zsnlu.kb.index.profile import sample_values
 from zsnlu.ranker.link import Link
-from zsnlu.ranker.profile import sample_values
-from zsnlu.ranker.scene import contains, overlaps
+from zsnlu.ranker.tagged import contains, overlaps
 from zsnlu.text.amounts import Amount, find_amounts, parse_value
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
@@ -111,7 +111,9 @@ class ConditionReader:
             place = start, end
             bounded = bool(self.cues.bound(end) or pattern("than").match(self.cues.text, end))
             taken = any(overlaps(place, other) for other in names + clauses.explained)
-            in_label = any(contains(self.cues.place(span), place) for span in clauses.reading.scene.predicate_mentions)
+            in_label = any(
+                contains(self.cues.place(span), place) for span in clauses.reading.sentence.predicate_mentions
+            )
             in_a_span = any(contains(clauses.place(link), place) for link in clauses.links("pred"))
             is_a_rate = in_a_span and not bounded and pattern("each").match(self.cues.text, start)  # 一日の料金
             if taken or in_label or is_a_rate or not overlaps(place, within):

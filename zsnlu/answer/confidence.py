@@ -6,7 +6,7 @@ from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.execute import Result
 from zsnlu.answer.query import Query, Values
 from zsnlu.answer.rereading import Rereading, unlinked_values
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.tagged import overlaps
 
 DEFAULT_THRESHOLD = 0.6
 _PRIORS = {"bias": 2.5, "links": 1.0, "log": 1.0, "ask": 0.0, "fit": 0.0}
@@ -36,7 +36,7 @@ def _leftovers(clauses: Clauses, searching: bool) -> dict[str, float]:
     """What the asking sentence says that the query does not."""
     cues, found = clauses.cues, dict[str, float]()
     for link in clauses.free:
-        chances = clauses.reading.scene.tagging.chances[link.role][slice(*link.span)]
+        chances = clauses.reading.sentence.tagging.chances[link.role][slice(*link.span)]
         name = f"unused {'unmapped ' if link.entry is None else ''}{link.role}"
         found[name] = found.get(name, 0.0) + max(link.support, sum(chances) / len(chances))
     places = [clauses.place(link) for link in clauses.reading.links]
@@ -60,7 +60,7 @@ def _unlike_the_found(clauses: Clauses, result: Result) -> float:
     nouns = [run for run in runs if clauses.cues.follows("ends_search", run) and not clauses.cues.asks(run)]
     if not (start and names and nouns) or clauses.is_generic(nouns[-1]):
         return 0.0
-    vector = clauses.reading.scene.sense(nouns[-1]).vector
+    vector = clauses.reading.sentence.sense(nouns[-1]).vector
     return 2 * max(0.0, _LIKE_A_CLASS - max(float(vector @ index.language.encoder.text(name)) for name in names))
 
 

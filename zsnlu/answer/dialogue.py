@@ -63,7 +63,7 @@ class Responder:
             message=answer_message(meanings, result, solution.unanswered),
             evidence=self._evidence(solution),
             sparql=to_sparql(meanings, query, result),
-            context=Context(turn.reading.scene.question.text, self._ids(result.things), self._ids(found)),
+            context=Context(turn.reading.sentence.question.text, self._ids(result.things), self._ids(found)),
             confidence=round(solution.confidence * turn.chance, 4),
         )
 
@@ -78,9 +78,9 @@ class Responder:
     def _context_after(self, turn: Turn, declined: Declined, context: Context) -> Context:
         """Small talk changes nothing. After an unknown name, the old subject is no longer the topic."""
         reading = turn.reading
-        proper_noun = any("固有" in word.detail for word in reading.scene.question.words)
+        proper_noun = any("固有" in word.detail for word in reading.sentence.question.words)
         named = proper_noun or any(link.role != "pred" for link in reading.links)
-        question = reading.scene.question.text if _entries(reading, "pred") or declined.choices else context.question
+        question = reading.sentence.question.text if _entries(reading, "pred") or declined.choices else context.question
         if not named and not _entries(reading, "pred"):
             return context
         unsettled = declined.reason in ("no_entity", "which_entity")

@@ -8,13 +8,13 @@ from zsnlu.answer.execute import Result
 from zsnlu.answer.heads import find_head
 from zsnlu.answer.query import Affirms, Declined, Holds, OneOf, Query, Things, Values
 from zsnlu.answer.values import aligned
-from zsnlu.kb.entries import label_vector
-from zsnlu.ranker.profile import sample_values
-from zsnlu.ranker.scene import overlaps
+from zsnlu.kb.index.entries import label_vector
+from zsnlu.kb.index.profile import sample_values
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.text.amounts import find_amounts, parse_value
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 from zsnlu.vectors.table import unit
 
 _MEASURES = {"length", "mass", "volume", "area", "yen", "duration"}  # a value in one never answers for another
@@ -34,10 +34,10 @@ def _no_arithmetic(clauses: Clauses, query: Query) -> None:
                 raise Declined("arithmetic", words=cues.text[start:end])
 
 
-def _restates(clauses: Clauses, span: Range, query: Query) -> bool:
+def _restates(clauses: Clauses, span: TokenRange, query: Query) -> bool:
     """Whether a noun only goes with something that was read: 花 in 桜の花, 近く in 駅の近く, or the class again."""
     paths = [part.path for part in (*query.selection.conditions, query.extreme) if part]
-    sense, used = clauses.reading.scene.sense(span), [p for path in paths for step in path for p in step.predicates]
+    sense, used = clauses.reading.sentence.sense(span), [p for path in paths for step in path for p in step.predicates]
     before = [link.span for link in clauses.reading.links if link.role == "obj" and link.span < span]
     attached = bool(before) and pattern("attaches").fullmatch(clauses.cues.between(before[-1], span)) is not None
     likeness = max([sense.best_class, *sense.of_predicates[used], *sense.of_centres[used]])
@@ -78,7 +78,7 @@ def _no_unknown_attribute(clauses: Clauses, result: Result) -> None:
     for span in clauses.noun_runs(range(last.span[1], len(clauses.question.words)))[:1] if last else ():
         owned = last and pattern("of").fullmatch(clauses.cues.between(last.span, span))
         if owned and clauses.cues.follows("ends_search", span) and not clauses.is_generic(span):
-            sense, things = clauses.reading.scene.sense(span), result.things[:_SAMPLE]
+            sense, things = clauses.reading.sentence.sense(span), result.things[:_SAMPLE]
             like_them = sense.vector @ unit(np.sum([label_vector(graph, encoder, t) for t in things], axis=0))
             if sense.best_theme - max(sense.best_class, like_them) > _RATHER_AN_ATTRIBUTE:
                 raise Declined("no_predicate", words=clauses.question.piece(*span))

@@ -9,7 +9,7 @@ from zsnlu.kb.graph import Graph
 from zsnlu.ranker.link import Link
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 
 _LIKE, _SURELY_LIKE = 0.45, 0.6  # similarities of a word to a class's name
 _CLOSE = 0.12  # a word this near to two sibling classes means them all
@@ -27,7 +27,7 @@ class Head(NamedTuple):
     generic: bool = False
 
 
-def _bare(clauses: Clauses, span: Range) -> Range:
+def _bare(clauses: Clauses, span: TokenRange) -> TokenRange:
     """Without a prefix of politeness or a suffix of number."""
     words, (start, end) = clauses.question.words, span
     if end - start > 1 and pattern("polite").fullmatch(words[start].surface):
@@ -56,7 +56,7 @@ def _siblings(graph: Graph, kind: int) -> set[int]:
     return {kind, *(other for other, its in shared if len(own & its) > _SIBLING * min(len(own), len(its)))}
 
 
-def _likeness(clauses: Clauses, span: Range, plausible: set[int]) -> dict[int, float]:
+def _likeness(clauses: Clauses, span: TokenRange, plausible: set[int]) -> dict[int, float]:
     said, encoder = clauses.question.key(*span), clauses.index.language.encoder
     vector = encoder.words(clauses.question.words[slice(*span)])
 
@@ -86,13 +86,13 @@ def _ends_names(clauses: Clauses, said: str, plausible: set[int]) -> bool:
     return any(not own or not plausible.isdisjoint(own) for own in kinds)
 
 
-def _spelled_head(clauses: Clauses, span: Range) -> Head | None:
+def _spelled_head(clauses: Clauses, span: TokenRange) -> Head | None:
     said, graph = clauses.question.key(*_bare(clauses, span)), clauses.graph
     spelled = {kind for kind, names in graph.classes.items() if said in map(fold, names)}
     return Head(clauses.cues.place(span), _with_subclasses(graph, spelled), spelled=True) if spelled else None
 
 
-def _head_of(clauses: Clauses, span: Range, plausible: set[int]) -> Head | None:
+def _head_of(clauses: Clauses, span: TokenRange, plausible: set[int]) -> Head | None:
     if head := _spelled_head(clauses, span):
         return head
     place, bare = clauses.cues.place(span), _bare(clauses, span)
@@ -118,7 +118,7 @@ def _heads_in(clauses: Clauses, link: Link, plausible: set[int]) -> Iterator[Hea
         if head and (closes or (link.role != "pred" and (head.spelled or head.generic or head.ending))):
             yield head
             return
-    if link.role == "pred" and link.span not in clauses.reading.scene.predicate_mentions:
+    if link.role == "pred" and link.span not in clauses.reading.sentence.predicate_mentions:
         runs = [run for run in clauses.noun_runs(range(*link.span)) if run != link.span]
         yield from filter(None, (_spelled_head(clauses, run) for run in runs))
         # 一時預かりがない保育園: a clause on a yes-or-no attribute, and then the noun that it describes.
@@ -149,7 +149,7 @@ def find_head(clauses: Clauses) -> Head | None:
     if head:
         head = _head_beyond(clauses, plausible, head) or head
         for link in [link for link in clauses.free if clauses.place(link) == head.place]:
-            surely_asked = min(clauses.reading.scene.tagging.chances["pred"][slice(*link.span)]) > _SURELY_ASKED
+            surely_asked = min(clauses.reading.sentence.tagging.chances["pred"][slice(*link.span)]) > _SURELY_ASKED
             clauses.drop(link, "head was asked" if head.generic and surely_asked else "")
         clauses.explained.append(head.place)
     return head

@@ -24,7 +24,7 @@ from zsnlu.answer.scales import read_extreme
 from zsnlu.answer.search import conclude
 from zsnlu.answer.subjects import Subjects
 from zsnlu.ranker.link import Link
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.text.cues import pattern
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from zsnlu.answer.clauses import SYNONYM, Clauses
 from zsnlu.answer.cues import is_converse
 from zsnlu.answer.query import Declined, Path, Step
+from zsnlu.kb.index.profile import sample_values
 from zsnlu.ranker.link import Link
-from zsnlu.ranker.profile import sample_values
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
 from zsnlu.text.tokens import words_of
@@ -42,7 +42,7 @@ def _goes_the_way(clauses: Clauses, link: Link | None, step: Step) -> bool:
         return step.inverse
     names = [other for other in clauses.reading.links if other.role == "subj" and other.span < link.span]
     owned = names and pattern("of").fullmatch(clauses.cues.between(names[-1].span, link.span))
-    return not (step.inverse and owned and link.span in clauses.reading.scene.predicate_mentions)
+    return not (step.inverse and owned and link.span in clauses.reading.sentence.predicate_mentions)
 
 
 def best_walk(clauses: Clauses, first: Link | None, second: Link, things: Sequence[int]) -> Walk | None:

@@ -9,10 +9,10 @@ from zsnlu.answer.values import Meanings
 from zsnlu.kb.names import Kind
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Link
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 
 _A_CLASS = 0.65  # the similarity from which a word is a class of the KB
 
@@ -22,9 +22,9 @@ def _swapped(reading: Reading, *links: Link) -> Reading:
     return replace(reading, links=[by_span.get(link.span, link) for link in reading.links])
 
 
-def _own_values(reading: Reading, link: Link, predicate: int) -> Iterator[tuple[Range, int]]:
+def _own_values(reading: Reading, link: Link, predicate: int) -> Iterator[tuple[TokenRange, int]]:
     """A predicate's values that its span, or the word before, spells: 南 in 南向き, 白 in 白い花."""
-    index, question = reading.scene.index, reading.scene.question
+    index, question = reading.sentence.index, reading.sentence.question
     edges, named = question.folded_at, [other.span for other in reading.links if other is not link]
     for start in range(max(link.span[0] - 1, 0), link.span[1]):
         word = question.words[start]
@@ -64,17 +64,17 @@ def _as_scope(reading: Reading, cues: Cues, name: Link, meanings: Meanings) -> R
 
 def _as_class_word(reading: Reading, cues: Cues, name: Link) -> Reading:
     """図書館 is short for 中央図書館 in 図書館の住所は, but not in 一番広い図書館は or 図書館は何件."""
-    scene, said = reading.scene, reading.scene.question.key(*name.span)
-    labels = (fold(scene.index.graph.label(choice.entry)) for choice in name.choices)
-    is_class = scene.sense(name.span).best_class > _A_CLASS
-    if name.span in scene.mentions.whole or not (is_class or any(label.endswith(said) for label in labels)):
+    sentence, said = reading.sentence, reading.sentence.question.key(*name.span)
+    labels = (fold(sentence.index.graph.label(choice.entry)) for choice in name.choices)
+    is_class = sentence.sense(name.span).best_class > _A_CLASS
+    if name.span in sentence.mentions.whole or not (is_class or any(label.endswith(said) for label in labels)):
         return reading
     before = [link for link in reading.links if link.span < name.span]
     asked = [link for link in reading.links if link.span > name.span]
     counted = cues.find("records", cues.place(name.span)[1])
     described = before and cues.sentence(cues.place(name.span)[0])[0] <= cues.place(before[-1].span)[0]
     inverted = pattern("topic").search(cues.between(before[-1].span, name.span)) if before else None
-    pointed_at = name.span[0] and scene.question.words[name.span[0] - 1].pos == "連体詞"
+    pointed_at = name.span[0] and sentence.question.words[name.span[0] - 1].pos == "連体詞"
     if counted or (described and not inverted and (is_class or not asked)) or (is_class and pointed_at):
         return replace(reading, links=before + asked)
     return reading
@@ -104,7 +104,7 @@ def _as_relation(reading: Reading, cues: Cues, meanings: Meanings) -> Reading:
     if not owned or middle.role == "pred" or middle.entry is None or not cues.follows("topic", first.span):
         return reading
     for owner in meanings.index.things_behind(middle.entry)[:1]:
-        spelled = last.span in reading.scene.predicate_mentions
+        spelled = last.span in reading.sentence.predicate_mentions
         has_it = spelled or last.entry in meanings.index.expected_predicates(owner)
         if has_it and last.entry is not None and not is_converse(reading, last, last.entry):
             return _swapped(reading, first._replace(role="obj"), middle._replace(role="subj", entry=owner))
@@ -113,7 +113,7 @@ def _as_relation(reading: Reading, cues: Cues, meanings: Meanings) -> Reading:
 
 def _without_describing_name(reading: Reading, cues: Cues, first: Link, second: Link) -> Reading:
     """In AよりPなBは何メートル, the name A only describes B."""
-    before, between = reading.scene.question.words[second.span[0] - 1], cues.between(first.span, second.span)
+    before, between = reading.sentence.question.words[second.span[0] - 1], cues.between(first.span, second.span)
     in_clause = before.pos in ("動詞", "形容詞", "助動詞") or (before.surface == "の" and between != "の")
     beside = pattern("list_break").search(between) or pattern("topic").search(between)
     compares = cues.find("choice") or cues.find("same") or cues.find("than", cues.place(second.span)[1])

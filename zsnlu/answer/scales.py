@@ -10,7 +10,7 @@ from zsnlu.answer.cues import Comparative, gap
 from zsnlu.answer.paths import best_walk, take_walk
 from zsnlu.answer.query import Declined, Extreme, Path, Step
 from zsnlu.answer.values import TIMES
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.text.cues import CUES, pattern
 from zsnlu.text.tokens import words_of
 

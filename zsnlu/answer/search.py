@@ -10,7 +10,7 @@ from zsnlu.answer.query import Bound, Condition, Count, Declined, Extreme, OneOf
 from zsnlu.answer.scales import read_extreme
 from zsnlu.answer.subjects import Subjects
 from zsnlu.ranker.link import Link
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.text.cues import pattern
 from zsnlu.text.tokens import words_of
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from zsnlu.answer.clauses import Clauses
 from zsnlu.answer.query import Declined
 from zsnlu.ranker.link import Choice, Link
-from zsnlu.ranker.scene import overlaps
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.ranker.things import COMPLETE, EQUAL, PLACING
 from zsnlu.text.cues import pattern
 from zsnlu.text.normal import fold, normalize
@@ -21,15 +21,15 @@ _KANJI, _KANJI_OR_KATAKANA = re.compile(KANJI), re.compile(f"{KANJI}|[ァ-ヴ]")
 def _as_good(clauses: Clauses, choice: Choice, best: Choice) -> bool:
     """That only one of two like things has the fact asked for does not show that it was meant."""
     own, other = (clauses.index.expected_predicates(found.entry) for found in (choice, best))
-    named_alike = (choice.slate.features[choice.row, PLACING] == best.slate.features[best.row, PLACING]).all()
+    named_alike = (choice.shortlist.features[choice.row, PLACING] == best.shortlist.features[best.row, PLACING]).all()
     alike = named_alike and 2 * len(own & other) > len(own | other)
     return alike or choice.probability >= _AS_GOOD * best.probability
 
 
 def _rivals(clauses: Clauses, link: Link) -> list[int]:
     """The entities that a span names equally well, narrowed by the values that the question gives."""
-    choices = [c for c in link.choices if c.slate.role == "subj" and c.slate.features[c.row, COMPLETE]]
-    choices = [choice for choice in choices if choice.slate.features[choice.row, EQUAL]] or choices
+    choices = [c for c in link.choices if c.shortlist.role == "subj" and c.shortlist.features[c.row, COMPLETE]]
+    choices = [choice for choice in choices if choice.shortlist.features[choice.row, EQUAL]] or choices
     rivals = [choice.entry for choice in choices if choice is choices[0] or _as_good(clauses, choice, choices[0])]
     if link.entry is not None and link.entry not in rivals:
         return [link.entry]
@@ -53,7 +53,7 @@ def _whole_name(clauses: Clauses, link: Link) -> str:
 def _replaces_part(clauses: Clauses, link: Link, thing: int) -> bool:
     """Whether the span and each name of the thing both have letters that the other lacks: 北部 and 南部."""
     choice = next((choice for choice in link.choices if choice.entry == thing), None)
-    if choice is None or choice.slate.features[choice.row, COMPLETE]:
+    if choice is None or choice.shortlist.features[choice.row, COMPLETE]:
         return False
     letters = _KANJI if link.support >= _SURE_OF_A_VARIANT else _KANJI_OR_KATAKANA
     said = set(letters.findall(clauses.question.piece(*link.span)))

@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from zsnlu.answer.query import Affirms, Bound, OneOf
-from zsnlu.index import Index
+from zsnlu.kb.index.catalogue import Index
+from zsnlu.kb.index.profile import sample_values
 from zsnlu.kb.names import without_asides
 from zsnlu.kb.vocabulary import XSD, local_words
-from zsnlu.ranker.profile import sample_values
 from zsnlu.text.amounts import Amount, order, parse_value, readings
 from zsnlu.text.cues import CUES, pattern
 from zsnlu.text.normal import fold, normalize

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from zsnlu.cli.console import show, show_json, warn
+from zsnlu.console import show, show_json, warn
 from zsnlu.errors import UsageError, ZsnluError
 from zsnlu.storage import read_text
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from zsnlu.api import find_kb, load
-from zsnlu.cli.console import show, show_json, warn
 from zsnlu.cli.options import Commands, add_command, add_nlu_options, threshold_of
 from zsnlu.cli.views import cell, table
+from zsnlu.console import show, show_json, warn
 from zsnlu.errors import UsageError
 from zsnlu.storage import write_atomically
 from zsnlu.version import __version__

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zsnlu.cli.batch import add_batch_options, require_text, run_batch
-from zsnlu.cli.console import show, show_json, warn
 from zsnlu.cli.options import Commands, add_command
+from zsnlu.console import show, show_json, warn
 from zsnlu.errors import UsageError, require
 from zsnlu.paths import RESOURCES
 

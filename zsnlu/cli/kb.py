@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from zsnlu.api import find_kb, load
-from zsnlu.cli.console import show, show_json
 from zsnlu.cli.options import Commands, add_command, add_model, add_name_column
 from zsnlu.cli.views import cell, table
+from zsnlu.console import show, show_json
 from zsnlu.errors import ZsnluError
 from zsnlu.inspection import inspect
 from zsnlu.storage import write_atomically

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from zsnlu.cli import evaluate, joint, kb, questions, serve, train
-from zsnlu.cli.console import log_to_stderr, warn
+from zsnlu.console import log_to_stderr, warn
 from zsnlu.errors import UsageError, ZsnluError
 from zsnlu.version import __version__
 

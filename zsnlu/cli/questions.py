@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from zsnlu.api import NLU
 from zsnlu.cli.batch import add_batch_options, require_text, run_batch
-from zsnlu.cli.console import show, show_json, warn
 from zsnlu.cli.options import Commands, add_command, add_nlu_options, load_nlu
 from zsnlu.cli.views import render_answer, render_mapping
+from zsnlu.console import show, show_json, warn
 from zsnlu.errors import ZsnluError
 
 

@@ -4,8 +4,8 @@ from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 
 from zsnlu.api import find_kb
-from zsnlu.cli.console import show, warn
 from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_kb, add_name_column
+from zsnlu.console import show, warn
 from zsnlu.errors import UsageError
 from zsnlu.method import PRESETS
 from zsnlu.model import KIND

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from unicodedata import category, east_asian_width
 
-from zsnlu.cli.console import printable
+from zsnlu.console import printable
 from zsnlu.results import Answer, Mapping, Span
 
 _MARKS = {"subj": "^", "pred": "~", "obj": "="}

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from zsnlu.errors import ZsnluError
+from zsnlu.evaluation.corpus import Example, numbered_lines, read_corpus
 from zsnlu.kb.graph import Graph
 from zsnlu.tagger.crf import ROLES
 from zsnlu.text.normal import fold
 from zsnlu.text.tokens import words_of
-from zsnlu.training.corpus import Example, numbered_lines, read_corpus
 
 _EXAMPLE = '{"text": "博物館はいくら?", "pred": ["入場料"], "answers": ["500円"]}'
 

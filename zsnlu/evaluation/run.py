@@ -6,9 +6,9 @@ from pathlib import Path
 
 from zsnlu.api import NLU
 from zsnlu.errors import ZsnluError
+from zsnlu.evaluation.corpus import numbered_lines
 from zsnlu.evaluation.gold import Gold, from_record, to_record
 from zsnlu.evaluation.metrics import Outcome, Record
-from zsnlu.training.corpus import numbered_lines
 
 RUN_OPENING = '{"zsnlu_run": 1,'
 

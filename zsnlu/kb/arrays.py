@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 Arrays = dict[str, np.ndarray]
+Compiled = tuple[Arrays, dict[str, Any]]  # with notes that JSON can hold
 
 
 def _offsets(lengths: np.ndarray) -> np.ndarray:

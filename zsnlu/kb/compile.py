@@ -212,6 +212,7 @@ def compile_triples(triples: Triples) -> tuple[Arrays, dict[str, Any]]:
             for thing, route in naming.source.items()
             if triples.form(thing) == BLANK
         ],
+        "sheets": [],
         "summary": compiler.summary(facts),
     }
     return arrays, notes

@@ -30,11 +30,25 @@ class Predicate:
     has_nodes: bool  # it also leads to blank nodes, whose contents are other predicates
 
 
+@dataclass(frozen=True)
+class Sheet:
+    """What a table's reader found out beyond its cells."""
+
+    kind: int  # the class of its rows, whose names say what they are
+    name_header: str  # empty when no column names the rows
+    code: int | None  # the predicate of its code or id column
+    keys: list[int]  # the predicates that, with the name if there is one, tell its rows apart
+    order: list[int]  # its predicates, left to right
+    units: list[tuple[int, str]]  # predicates with the unit that a title or a row of units gives them
+    totals: list[int]  # rows such as 合計 or 全国, which can be named but are not among the others
+
+
 class Graph:
     def __init__(self, arrays: Arrays, notes: dict[str, Any]) -> None:
         self.predicates = [Predicate(**fields) for fields in notes["predicates"]]
         self.classes: dict[int, list[str]] = dict(notes["classes"])  # class -> its names
         self.parents: dict[int, list[int]] = dict(notes["parents"])  # class -> itself and all above it
+        self.sheets = [Sheet(**fields) for fields in notes["sheets"]]
         self.summary: dict[str, Any] = notes["summary"]
         self.facts = arrays["facts"]  # subject, predicate, value, trail
         self._cells = self.facts.data

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from pyoxigraph import Quad, RdfFormat, serialize
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb import rdf
 from zsnlu.kb.progress import counter
-from zsnlu.kb.rdf_graph import ntriples
-from zsnlu.kb.table import COLUMN, ROW, TableReader
-from zsnlu.kb.table_csv import read_csv
+from zsnlu.kb.rdf import parse as rdf
+from zsnlu.kb.rdf.from_rdflib import ntriples
+from zsnlu.kb.tables.csv_file import read_csv
+from zsnlu.kb.tables.triples import COLUMN, ROW, TableReader
 from zsnlu.kb.vocabulary import RDFS, SKOS
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _quads(path: Path, tables: TableReader) -> Iterator[Quad]:
         return rdf.read_jsonld(data, path)
     if suffix in _SEPARATORS:
         return tables.read([read_csv(data, _SEPARATORS[suffix], str(path))])
-    from zsnlu.kb.table_xlsx import read_xlsx  # openpyxl is slow to import
+    from zsnlu.kb.tables.xlsx import read_xlsx  # openpyxl is slow to import
 
     return tables.read(read_xlsx(data, str(path), _largest_unpacked(path)))
 

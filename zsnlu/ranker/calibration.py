@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zsnlu.ranker.scene import contains, overlaps
+from zsnlu.ranker.tagged import contains, overlaps
 from zsnlu.text.cues import pattern
-from zsnlu.text.question import Question, Range
+from zsnlu.text.question import Question, TokenRange
 
 RIVALS = (
     "overlapping",
@@ -20,7 +20,7 @@ RIVALS = (
 )
 
 
-def rivalry(span: Range, best: dict[Range, tuple[float, int]], question: Question) -> list[float]:
+def rivalry(span: TokenRange, best: dict[TokenRange, tuple[float, int]], question: Question) -> list[float]:
     """How strong the question's other spans are, by where they stand. In 何県の会社, 何県 leaves little to 会社."""
     strengths = [0.0] * len(RIVALS)
     for other, (score, entry) in best.items():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from zsnlu.ranker.phrases import Phrases
 from zsnlu.ranker.surroundings import Surroundings
 from zsnlu.text.cues import pattern, poles
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 
 FEATURES = (
     "context: apposition", "context: by degree", "graph: own after a topic", "graph: own after an owner",
@@ -16,15 +16,17 @@ FEATURES = (
 _EVEN = 0.3  # the lead of a tie, so that a small lag is still above zero
 
 
-def _lead(phrases: Phrases, around: Surroundings, following: Range) -> float:
+def _lead(phrases: Phrases, around: Surroundings, following: TokenRange) -> float:
     """How much better the next span suits a neighbour's predicate than one of the subject's own."""
-    fits = phrases.scene.sense(following).of_predicates.tolist()
+    fits = phrases.sentence.sense(following).of_predicates.tolist()
     beyond, own = (max(map(fits.__getitem__, group), default=0.0) for group in (around.beyond, around.of_class))
     return beyond - own + _EVEN
 
 
-def features(phrases: Phrases, around: Surroundings, span: Range, entries: Sequence[int]) -> list[tuple[float, ...]]:
-    (start, end), question, index = span, phrases.question, phrases.scene.index
+def features(
+    phrases: Phrases, around: Surroundings, span: TokenRange, entries: Sequence[int]
+) -> list[tuple[float, ...]]:
+    (start, end), question, index = span, phrases.question, phrases.sentence.index
     before = next((other for other in reversed(phrases.tagged) if other[1] <= start), None)
     after = next((other for other in phrases.tagged if other[0] >= end), None)
     asks, comments, owned = any(phrases.asking[start:end]), False, False

@@ -8,27 +8,27 @@ from typing import NamedTuple
 import numpy as np
 
 from zsnlu.ranker.calibration import Calibration, rivalry
-from zsnlu.ranker.scene import Scene, contains, overlaps
-from zsnlu.ranker.slate import Scorer, Slate
-from zsnlu.text.question import Question, Range
+from zsnlu.ranker.shortlist import Scorer, Shortlist
+from zsnlu.ranker.tagged import TaggedQuestion, contains, overlaps
+from zsnlu.text.question import Question, TokenRange
 
 _LEAST_SUPPORT = 0.38  # a predicate this likely is given even if "no entry" is likelier: F is then highest
 
 
 class Choice(NamedTuple):
     probability: float
-    slate: Slate
+    shortlist: Shortlist
     row: int
 
     @property
     def entry(self) -> int:
-        return self.slate.entries[self.row]
+        return self.shortlist.entries[self.row]
 
 
 class Link(NamedTuple):
     """A span and what it maps to."""
 
-    span: Range
+    span: TokenRange
     role: str
     entry: int | None
     confidence: float
@@ -37,23 +37,25 @@ class Link(NamedTuple):
 
 
 class Weighed(NamedTuple):
-    """One span's slates, a slate for each role that it may have."""
+    """One span's shortlists, a shortlist for each role that it may have."""
 
-    slates: list[Slate]
+    shortlists: list[Shortlist]
     scores: list[float]
     best_features: np.ndarray
     best_entry: int
 
 
-def weigh(slates: Iterable[Slate], scorers: dict[str, Scorer], question: Question) -> list[tuple[Weighed, list[float]]]:
+def weigh(
+    shortlists: Iterable[Shortlist], scorers: dict[str, Scorer], question: Question
+) -> list[tuple[Weighed, list[float]]]:
     """Score each span of a question, and say how strong its rivals are."""
     found = {}
-    for span, group in groupby(slates, lambda slate: slate.span):
+    for span, group in groupby(shortlists, lambda shortlist: shortlist.span):
         own = list(group)
-        scores = [score for slate in own for score in scorers[slate.role].scores(slate).tolist()]
-        rows = own[0].features if len(own) == 1 else np.concatenate([slate.features for slate in own])
+        scores = [score for shortlist in own for score in scorers[shortlist.role].scores(shortlist).tolist()]
+        rows = own[0].features if len(own) == 1 else np.concatenate([shortlist.features for shortlist in own])
         top = scores.index(max(scores))
-        found[span] = Weighed(own, scores, rows[top], [entry for slate in own for entry in slate.entries][top])
+        found[span] = Weighed(own, scores, rows[top], [entry for shortlist in own for entry in shortlist.entries][top])
     best = {span: (max(weighed.scores), weighed.best_entry) for span, weighed in found.items()}
     return [(weighed, rivalry(span, best, question)) for span, weighed in found.items()]
 
@@ -86,29 +88,34 @@ class Ranker:
     scorers: dict[str, Scorer]
     calibration: Calibration
 
-    def _weigh(self, found: Weighed, rivals: list[float], scene: Scene) -> Link:
-        span, slates = found.slates[0].span, found.slates
-        rows = [(slate, row) for slate in slates for row in range(len(slate.entries))]
+    def _weigh(self, found: Weighed, rivals: list[float], sentence: TaggedQuestion) -> Link:
+        span, shortlists = found.shortlists[0].span, found.shortlists
+        rows = [(shortlist, row) for shortlist in shortlists for row in range(len(shortlist.entries))]
         probabilities, none = self.calibration.probabilities(found.scores, found.best_features, rivals)
         choices = [Choice(probability, *row) for probability, row in zip(probabilities, rows, strict=True)]
         choices.sort(key=lambda choice: -choice.probability)
         best = choices[0]
         # Doubt about a thing's role is no doubt that it is named, be it as an entity or as a literal.
-        same = scene.index.equivalents(best.entry) if len(slates) > 1 else ()
+        same = sentence.index.equivalents(best.entry) if len(shortlists) > 1 else ()
         support = best.probability + sum(
-            c.probability for c in choices if c.slate is not best.slate and c.entry in same
+            c.probability for c in choices if c.shortlist is not best.shortlist and c.entry in same
         )
-        if support >= (min(none, _LEAST_SUPPORT) if best.slate.role == "pred" else none) or not scene.method.declines:
-            return Link(span, best.slate.role, best.entry, best.probability, choices, support)
-        return Link(span, scene.tagging.spans.get(span, best.slate.role), None, none, choices)
+        if (
+            support >= (min(none, _LEAST_SUPPORT) if best.shortlist.role == "pred" else none)
+            or not sentence.method.declines
+        ):
+            return Link(span, best.shortlist.role, best.entry, best.probability, choices, support)
+        return Link(span, sentence.tagging.spans.get(span, best.shortlist.role), None, none, choices)
 
-    def link(self, slates: Sequence[Slate], tagged: Sequence[Range], scene: Scene) -> list[Link]:
+    def link(
+        self, shortlists: Sequence[Shortlist], tagged: Sequence[TokenRange], sentence: TaggedQuestion
+    ) -> list[Link]:
         """The surest entries that do not overlap, then the tagged spans left over, which map to nothing."""
         weighed = {
-            found.slates[0].span: self._weigh(found, rivals, scene)
-            for found, rivals in weigh(slates, self.scorers, scene.question)
+            found.shortlists[0].span: self._weigh(found, rivals, sentence)
+            for found, rivals in weigh(shortlists, self.scorers, sentence.question)
         }
         mapped = [link for link in weighed.values() if link.entry is not None]
         kept = [piece for link in disjoint(mapped) for piece in _or_its_pieces(link, mapped)]
-        unmapped = [weighed.get(span) or Link(span, scene.tagging.spans[span], None, 1.0, []) for span in tagged]
+        unmapped = [weighed.get(span) or Link(span, sentence.tagging.spans[span], None, 1.0, []) for span in tagged]
         return disjoint(kept + [link for link in unmapped if link.entry is None])

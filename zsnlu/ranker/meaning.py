@@ -6,9 +6,9 @@ from operator import mul
 
 import numpy as np
 
-from zsnlu.index import Index
-from zsnlu.ranker.profile import LABEL_WORDS, PHRASINGS, VALUES
-from zsnlu.ranker.sense import Sense
+from zsnlu.kb.index.catalogue import Index
+from zsnlu.kb.index.profile import LABEL_WORDS, PHRASINGS, VALUES
+from zsnlu.kb.index.similarities import Similarities
 
 Rows = list[tuple[float, ...]]
 _SHARPNESS = 12.0
@@ -30,7 +30,7 @@ WHOLE_FEATURES = (
 )  # fmt: skip
 
 
-def as_wholes(index: Index, chosen: np.ndarray, own: Container[int], *senses: Sense) -> Rows:
+def as_wholes(index: Index, chosen: np.ndarray, own: Container[int], *senses: Similarities) -> Rows:
     """`senses` are those of the span, of its clause and of the question."""
     (span, clause, _), contrasts = senses, index.contrasts[chosen]
     by_span, by_clause, by_question = (sense.of_predicates[chosen].tolist() for sense in senses)
@@ -67,7 +67,7 @@ WORD_FEATURES = (
 )  # fmt: skip
 
 
-def word_by_word(index: Index, chosen: np.ndarray, span: Sense, clause: Sense) -> Rows:
+def word_by_word(index: Index, chosen: np.ndarray, span: Similarities, clause: Similarities) -> Rows:
     """Does the clause hold each word of the label, and the predicate's exemplars each word of the span?"""
     own = [word for word in span.words if word.content] or list(span.words)
     others = [word for word in clause.words if word.content and word not in own]

@@ -5,15 +5,15 @@ from itertools import chain, islice
 
 import numpy as np
 
+from zsnlu.kb.index.similarities import Similarities
 from zsnlu.ranker import grammar, meaning, surface, surroundings
 from zsnlu.ranker.candidates import within
 from zsnlu.ranker.link import Link
 from zsnlu.ranker.phrases import HOP, LISTED, SOURCES, Phrases
-from zsnlu.ranker.scene import Scene, contains, overlaps
-from zsnlu.ranker.sense import Sense
-from zsnlu.ranker.slate import Slate, log_chance, with_maxima
+from zsnlu.ranker.shortlist import Shortlist, log_chance, with_maxima
+from zsnlu.ranker.tagged import TaggedQuestion, contains, overlaps
 from zsnlu.text.cues import pattern
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 from zsnlu.text.tokens import Word, words_of
 
 _SURE, _LIKE_A_PREDICATE = 0.7, 0.55
@@ -52,44 +52,44 @@ _FACTORS = np.array([[_PLAIN_FEATURES.index(name) for name in pair] for pair in 
 FEATURES = (*_PLAIN_FEATURES, *_PRODUCTS)
 
 
-class PredicateSlates:
-    def __init__(self, scene: Scene, things: Sequence[Link], hidden: int | None = None) -> None:
+class PredicateShortlists:
+    def __init__(self, sentence: TaggedQuestion, things: Sequence[Link], hidden: int | None = None) -> None:
         """Training may hide a predicate, to show what a question looks like when the KB lacks it."""
-        self.scene, self.question, self.index, self.hidden = scene, scene.question, scene.index, hidden
+        self.sentence, self.question, self.index, self.hidden = sentence, sentence.question, sentence.index, hidden
         self.aliased = self._aliased()
         self.sense = self._sense([link.span for link in things if link.role == "subj"])
         self.unnamed_text = "".join([word.key for word in self.sense.words])
         linked = [(link, link.entry) for link in things if link.entry is not None]
         subjects, objects = ([entry for link, entry in linked if link.role == role] for role in ("subj", "obj"))
-        self.around = surroundings.Surroundings(scene.index, subjects, objects)
+        self.around = surroundings.Surroundings(sentence.index, subjects, objects)
         self.first_subject = min((link.span[0] for link, _ in linked if link.role == "subj"), default=0)
         self.doubtful = [link.span for link, _ in linked if self._may_be_a_predicate(link)]
         names = [link.span for link in things if link.role == "subj" or link.entry is not None]
         self.named = [span for span in names if span not in self.doubtful]
-        self.phrases = Phrases(scene, self.named, sorted(self.around.leading))
+        self.phrases = Phrases(sentence, self.named, sorted(self.around.leading))
         self.tagged = self.phrases.tagged
 
     def _aliased(self) -> dict[int, list[Word]]:
         """The tokens of an owner's alias are read as the label, so that the alias is as good as the label."""
         labels, words = self.index.labels_of_aliases, dict[int, list[Word]]()
-        for start, end in self.scene.predicate_mentions if labels else ():
+        for start, end in self.sentence.predicate_mentions if labels else ():
             label = labels.get(self.question.key(start, end))
-            if label and not within((start, end), self.scene.predicate_mentions):
+            if label and not within((start, end), self.sentence.predicate_mentions):
                 words |= {number: [] for number in range(start, end)} | {start: words_of(label)}
         return words
 
-    def _sense(self, without: Sequence[Range], extent: Range | None = None) -> Sense:
-        return self.index.sense(self.scene.words_outside(without, extent, self.aliased))
+    def _sense(self, without: Sequence[TokenRange], extent: TokenRange | None = None) -> Similarities:
+        return self.index.sense(self.sentence.words_outside(without, extent, self.aliased))
 
     def _may_be_a_predicate(self, link: Link) -> bool:
         """As 温泉 is, though it is also part of a name."""
-        scene, doubted = self.scene, link.confidence < _SURE or link.span not in self.scene.mentions.whole
-        return scene.method.alternatives and doubted and scene.sense(link.span).best_predicate > _LIKE_A_PREDICATE
+        sentence, doubted = self.sentence, link.confidence < _SURE or link.span not in self.sentence.mentions.whole
+        return sentence.method.alternatives and doubted and sentence.sense(link.span).best_predicate > _LIKE_A_PREDICATE
 
-    def _shortlist(self, span: Sense, clause: Sense) -> list[int]:
+    def _likeliest(self, span: Similarities, clause: Similarities) -> list[int]:
         """The likest of all predicates, of the subjects' own, and of those that the graph otherwise suggests."""
-        count, around = self.scene.method.shortlist, self.around
-        if not self.scene.method.alternatives:
+        count, around = self.sentence.method.shortlist, self.around
+        if not self.sentence.method.alternatives:
             order = (-span.of_predicates).argsort(kind="stable").tolist()
             return [predicate for predicate in order if predicate != self.hidden][:count]
         similarities = span.of_predicates + 0.5 * (clause.of_predicates + span.of_centres)
@@ -102,8 +102,8 @@ class PredicateSlates:
             chosen += [predicate for predicate in group if scores[predicate] > reach]
         return list(dict.fromkeys(chosen))
 
-    def _wording_features(self, predicate: int, said: str, unit: str, span: Sense) -> tuple[float, ...]:
-        wording, domain, text = self.index.wordings[predicate], self.scene.domain, self.unnamed_text
+    def _wording_features(self, predicate: int, said: str, unit: str, span: Similarities) -> tuple[float, ...]:
+        wording, domain, text = self.index.wordings[predicate], self.sentence.domain, self.unnamed_text
         name = surface.likest(said, wording.keys)
         return (
             *surface.surface_features(said, name),
@@ -114,8 +114,12 @@ class PredicateSlates:
             said in wording.phrasings,
         )  # fmt: skip
 
-    def _tagger_features(self, span: Range) -> tuple[float, ...]:
-        chances, tagged, divided = self.scene.tagging.chances["pred"], self.tagged, self.phrases.divided.get(span, ())
+    def _tagger_features(self, span: TokenRange) -> tuple[float, ...]:
+        chances, tagged, divided = (
+            self.sentence.tagging.chances["pred"],
+            self.tagged,
+            self.phrases.divided.get(span, ()),
+        )
         chance = sum(chances[span[0] : span[1]]) / (span[1] - span[0])
         touching = sum(overlaps(other, span) for other in tagged)
         return (
@@ -124,7 +128,7 @@ class PredicateSlates:
             *map(self.phrases.found[span].__contains__, SOURCES), LISTED in divided, HOP in divided,
         )  # fmt: skip
 
-    def _place_features(self, span: Range, sense: Sense, types: np.ndarray) -> tuple[float, ...]:
+    def _place_features(self, span: TokenRange, sense: Similarities, types: np.ndarray) -> tuple[float, ...]:
         (start, end), question, words = span, self.question, self.question.words
         name_ends, later = [name[1] for name in self.named], [other for other in self.tagged if other[0] >= end]
         after_particle = start > 1 and words[start - 1].detail == "助詞-格助詞"
@@ -140,11 +144,11 @@ class PredicateSlates:
             bool(pattern("generic").fullmatch(question.piece(start, end))),
         )  # fmt: skip
 
-    def _slate(self, span: Range) -> Slate:
+    def _shortlist(self, span: TokenRange) -> Shortlist:
         index, extent = self.index, self.phrases.clause(span)
         sense, clause = self._sense([], span), self._sense(self.named, extent)
         said = "".join([word.key for word in sense.words])
-        entries = self._shortlist(sense, clause)
+        entries = self._likeliest(sense, clause)
         chosen = np.array(entries)
         # The sentence's type speaks for its only predicate; among several, each has its own.
         typed = self.sense if all(contains(extent, other) for other in self.tagged) else clause
@@ -168,11 +172,11 @@ class PredicateSlates:
                 strict=True,
             )
         ]
-        return Slate(span, "pred", entries, with_maxima(rows, _FACTORS), (qts, index.qtp[chosen]))
+        return Shortlist(span, "pred", entries, with_maxima(rows, _FACTORS), (qts, index.qtp[chosen]))
 
-    def all(self) -> list[Slate]:
+    def all(self) -> list[Shortlist]:
         return [
-            self._slate(span)
+            self._shortlist(span)
             for span in self.phrases.gather(self.doubtful)
             if any(word.key for word in self._sense([], span).words)
         ]

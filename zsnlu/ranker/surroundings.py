@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from zsnlu.index import Index
+from zsnlu.kb.index.catalogue import Index
 
 FEATURES = (
     "graph: subject has", "graph: class has", "graph: subject lacks", "graph: subject of no class lacks",

@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from Levenshtein import ratio
 
-from zsnlu.kb.entries import short_label
+from zsnlu.kb.index.entries import short_label
 from zsnlu.kb.names import Kind
 from zsnlu.ranker import surface
 from zsnlu.ranker.candidates import Candidate, find_candidates, name_spans, within
-from zsnlu.ranker.scene import Scene, contains, overlaps
-from zsnlu.ranker.slate import Slate, log_chance, with_maxima
+from zsnlu.ranker.shortlist import Shortlist, log_chance, with_maxima
+from zsnlu.ranker.tagged import TaggedQuestion, contains, overlaps
 from zsnlu.text.cues import pattern
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 from zsnlu.text.tokens import words_of
 
 _DIGITS, _AMOUNT = re.compile(r"\d+"), re.compile(r"(?:\d++\D{0,2}){1,3}")
@@ -25,14 +25,16 @@ def _reading(label: str) -> str:
 
 
 class _NameSpan:
-    def __init__(self, slates: "ThingSlates", span: Range, said: str, sound: str) -> None:
-        self.scene = scene = slates.scene
-        self.span, self.said, self.sound, self.naming, self.fits = span, said, sound, slates.naming, slates.fits
-        self.graph, self.sense, self.words = scene.index.graph, scene.sense(span), scene.question.words
-        self.rarity = scene.index.language.encoder.table.rarity
-        self.beside = [key for at, key in scene.mentions.whole.items() if not overlaps(at, span)][:6]
-        (start, end), spaced = span, scene.question.spaced
-        self.labels_before = [scene.question.key(*at) for at in scene.predicate_mentions if 0 <= start - at[1] <= 1]
+    def __init__(self, shortlists: "ThingShortlists", span: TokenRange, said: str, sound: str) -> None:
+        self.sentence = sentence = shortlists.sentence
+        self.span, self.said, self.sound, self.naming, self.fits = span, said, sound, shortlists.naming, shortlists.fits
+        self.graph, self.sense, self.words = sentence.index.graph, sentence.sense(span), sentence.question.words
+        self.rarity = sentence.index.language.encoder.table.rarity
+        self.beside = [key for at, key in sentence.mentions.whole.items() if not overlaps(at, span)][:6]
+        (start, end), spaced = span, sentence.question.spaced
+        self.labels_before = [
+            sentence.question.key(*at) for at in sentence.predicate_mentions if 0 <= start - at[1] <= 1
+        ]
         # A noun that runs on before or after the span may make it another name.
         self.attached = (
             start > 0 and self.words[start - 1].noun and not spaced(start),
@@ -42,10 +44,10 @@ class _NameSpan:
     LIKENESS = (*surface.FEATURES, "vectors: label", "domain: label")
 
     def likeness(self, candidate: Candidate) -> tuple[float, ...]:
-        label, domain = short_label(self.graph, candidate.term), self.scene.domain
+        label, domain = short_label(self.graph, candidate.term), self.sentence.domain
         return (
             *surface.surface_features(self.said, candidate.key),
-            self.sense.vector.dot(self.scene.index.language.encoder.text(label)),
+            self.sense.vector.dot(self.sentence.index.language.encoder.text(label)),
             domain.similarity(domain.words(self.sense.words), label),
         )
 
@@ -99,7 +101,7 @@ class _NameSpan:
 
     def part(self, candidate: Candidate) -> tuple[float, ...]:
         """What speaks against taking a part for the whole name."""
-        said, name, (start, end), question = self.said, candidate.key, self.span, self.scene.question
+        said, name, (start, end), question = self.said, candidate.key, self.span, self.sentence.question
         if said == name and candidate.kind != Kind.READING:
             return 1.0, any(self.attached), *[0.0] * (len(self.PART) - 2)
         return (
@@ -127,7 +129,7 @@ class _NameSpan:
         return (
             graph.is_literal(term), bool(outward), uses > 0, uses > 1, *(fits if role == "subj" else fits[::-1]),
             any(term in graph.values_of(other) for other in others), not graph.values_of(term).isdisjoint(others),
-            any(label in self.scene.index.wordings[p].keys for label in self.labels_before for p in inward),
+            any(label in self.sentence.index.wordings[p].keys for label in self.labels_before for p in inward),
         )  # fmt: skip
 
     PLACE = (
@@ -140,22 +142,23 @@ class _NameSpan:
     )  # fmt: skip
 
     def place(self, role: str) -> tuple[float, ...]:
-        scene, span, (start, end), said = self.scene, self.span, self.span, self.said
-        chance, pred = (sum(scene.tagging.chances[name][start:end]) / (end - start) for name in (role, "pred"))
-        tagged, whole = scene.tagged("subj", "obj"), scene.mentions.whole
+        sentence, span, (start, end), said = self.sentence, self.span, self.span, self.said
+        chance, pred = (sum(sentence.tagging.chances[name][start:end]) / (end - start) for name in (role, "pred"))
+        tagged, whole = sentence.tagged("subj", "obj"), sentence.mentions.whole
         return (
             chance, log_chance(chance), sum(self.naming[start:end]) / (end - start) - chance, pred,
             span in tagged, within(span, tagged),
             max([0.0, *self.naming[start - 1 : start], *self.naming[end : end + 1]]),
             *self.attached, within(span, whole), any(other != span and contains(span, other) for other in whole),
-            said in scene.index.predicate_keys, said in scene.index.class_keys, said[0].isdigit(), len(said) / 12,
-            any(not overlaps(other, span) for other in scene.tagged("subj")), self.sense.best_predicate,
-            any("固有" in word.detail for word in self.sense.words), "。" in scene.question.piece(end, len(self.words)),
-            bool(pattern("generic").fullmatch(scene.question.piece(start, end))), bool(_AMOUNT.fullmatch(said)),
-            any(other[1] == start or other[0] == end for other in (*whole, *scene.predicate_mentions)),
+            said in sentence.index.predicate_keys, said in sentence.index.class_keys, said[0].isdigit(), len(said) / 12,
+            any(not overlaps(other, span) for other in sentence.tagged("subj")), self.sense.best_predicate,
+            any("固有" in word.detail for word in self.sense.words),
+            "。" in sentence.question.piece(end, len(self.words)),
+            bool(pattern("generic").fullmatch(sentence.question.piece(start, end))), bool(_AMOUNT.fullmatch(said)),
+            any(other[1] == start or other[0] == end for other in (*whole, *sentence.predicate_mentions)),
         )  # fmt: skip
 
-    def slate(self, role: str, candidates: list[Candidate]) -> Slate:
+    def shortlist(self, role: str, candidates: list[Candidate]) -> Shortlist:
         place = self.place(role)
         rows = [
             [*self.likeness(c), *self.name(c), *self.part(c), *self.in_graph(c.term, role), *place] for c in candidates
@@ -164,7 +167,7 @@ class _NameSpan:
         for row in rows:
             row[_ALONE] = row[COMPLETE] / complete
             row.append(place[0] * row[EQUAL])
-        return Slate(self.span, role, [candidate.term for candidate in candidates], with_maxima(rows))
+        return Shortlist(self.span, role, [candidate.term for candidate in candidates], with_maxima(rows))
 
 
 FEATURES = (
@@ -176,17 +179,20 @@ PLACING = [FEATURES.index(name) for name in ("surface: inside entry", "names: st
 REPLACED = [FEATURES.index(f"context: replaced {side}") for side in ("before", "after")]
 
 
-class ThingSlates:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        chances, rest = scene.tagging.chances, scene.index.sense(scene.words_outside(scene.tagged("subj", "obj")))
+class ThingShortlists:
+    def __init__(self, sentence: TaggedQuestion) -> None:
+        self.sentence = sentence
+        chances, rest = (
+            sentence.tagging.chances,
+            sentence.index.sense(sentence.words_outside(sentence.tagged("subj", "obj"))),
+        )
         self.naming = [subj + obj for subj, obj in zip(chances["subj"], chances["obj"], strict=True)]
         self.fits: list[float] = (rest.of_predicates + (1 - rest.best_predicate)).tolist()
 
-    def _slates(self, span: Range) -> Iterator[Slate]:
-        scene, graph, said = self.scene, self.scene.index.graph, self.scene.question.key(*span)
-        sound = "".join([word.reading for word in scene.question.words[span[0] : span[1]]])
-        candidates = find_candidates(scene, span, said, sound)
+    def _shortlists(self, span: TokenRange) -> Iterator[Shortlist]:
+        sentence, graph, said = self.sentence, self.sentence.index.graph, self.sentence.question.key(*span)
+        sound = "".join([word.reading for word in sentence.question.words[span[0] : span[1]]])
+        candidates = find_candidates(sentence, span, said, sound)
         if not candidates:
             return
         described = _NameSpan(self, span, said, sound)
@@ -194,8 +200,8 @@ class ThingSlates:
             ("subj", [candidate for candidate in candidates if not graph.is_literal(candidate.term)]),
             ("obj", [c for c in candidates if graph.is_literal(c.term) or graph.by_value.size(c.term)]),
         ):
-            if fitting and (scene.method.alternatives or role == scene.tagging.spans[span]):
-                yield described.slate(role, fitting)
+            if fitting and (sentence.method.alternatives or role == sentence.tagging.spans[span]):
+                yield described.shortlist(role, fitting)
 
-    def all(self) -> list[Slate]:
-        return [slate for span in name_spans(self.scene, self.naming) for slate in self._slates(span)]
+    def all(self) -> list[Shortlist]:
+        return [shortlist for span in name_spans(self.sentence, self.naming) for shortlist in self._shortlists(span)]

@@ -13,7 +13,7 @@ from fastapi import FastAPI
 from threadpoolctl import threadpool_limits
 
 from zsnlu.api import find_kb
-from zsnlu.cli.console import log_to_stderr, warn
+from zsnlu.console import log_to_stderr, warn
 from zsnlu.errors import ZsnluError
 from zsnlu.server.app import create_app
 from zsnlu.server.guards import is_loopback, url_host

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pycrfsuite
 
 from zsnlu.tagger.features import Features
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 
 ROLES = ("subj", "pred", "obj")
 NIL = "NIL"
@@ -15,18 +15,18 @@ NIL = "NIL"
 
 @dataclass(frozen=True)
 class Tagging:
-    spans: dict[Range, str]  # the best sequence's spans and their roles
+    spans: dict[TokenRange, str]  # the best sequence's spans and their roles
     chances: dict[str, list[float]]  # role -> each token's marginal probability of it
 
     @classmethod
-    def certain(cls, spans: dict[Range, str], length: int) -> "Tagging":
+    def certain(cls, spans: dict[TokenRange, str], length: int) -> "Tagging":
         chances = {role: [0.0] * length for role in ROLES}
         for (start, end), role in spans.items():
             chances[role][start:end] = [1.0] * (end - start)
         return cls(spans, chances)
 
 
-def to_tags(spans: dict[Range, str], length: int, links: bool) -> list[str]:
+def to_tags(spans: dict[TokenRange, str], length: int, links: bool) -> list[str]:
     """Without links a token cannot tell whether it begins a span, so all are I."""
     tags = [NIL] * length
     for (start, end), role in spans.items():
@@ -34,7 +34,7 @@ def to_tags(spans: dict[Range, str], length: int, links: bool) -> list[str]:
     return tags
 
 
-def to_spans(tags: Iterable[str]) -> dict[Range, str]:
+def to_spans(tags: Iterable[str]) -> dict[TokenRange, str]:
     found: list[tuple[int, int, str]] = []
     for number, tag in enumerate(tags):
         if tag.startswith("I-") and found and found[-1][1:] == (number, tag[2:]):

@@ -1,7 +1,7 @@
 """The CRF's features for each token."""
 
-from zsnlu.index import Index
-from zsnlu.kb.mentions import Mentions
+from zsnlu.kb.index.catalogue import Index
+from zsnlu.kb.index.mentions import Mentions
 from zsnlu.kb.names import Key, Kind
 from zsnlu.text.question import Question
 

@@ -2,18 +2,18 @@
 
 from itertools import groupby
 
-from zsnlu.index import Index
-from zsnlu.kb.mentions import Mentions
+from zsnlu.kb.index.catalogue import Index
+from zsnlu.kb.index.mentions import Mentions
 from zsnlu.method import Method
 from zsnlu.tagger.crf import Tagger, Tagging
 from zsnlu.tagger.features import token_features
 from zsnlu.text.cues import pattern
-from zsnlu.text.question import Question, Range
+from zsnlu.text.question import Question, TokenRange
 
 _KNOWN = 0.5  # the similarity from which a noun is a class or a predicate of the KB
 
 
-def _is_stranger(question: Question, span: Range, index: Index) -> bool:
+def _is_stranger(question: Question, span: TokenRange, index: Index) -> bool:
     sense = index.sense(question.words[slice(*span)])
     vague = pattern("generic").fullmatch(question.piece(*span)) or sense.words[-1].detail.endswith("副詞可能")
     return not vague and max(sense.best_class, sense.best_predicate) < _KNOWN

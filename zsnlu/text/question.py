@@ -12,7 +12,7 @@ LONGEST_QUESTION = 1000
 _CLOSING = " ?!.。、,…~"
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
-Range = tuple[int, int]  # token numbers, the end exclusive
+TokenRange = tuple[int, int]  # token numbers, the end exclusive
 
 
 def check_question(text: str) -> None:
@@ -65,7 +65,7 @@ class Question:
         """Where these tokens lie in the text as typed."""
         return self._starts[self.tokens[start].start], self._ends[self.tokens[end - 1].end - 1]
 
-    def covering(self, start: int, end: int) -> Range:
+    def covering(self, start: int, end: int) -> TokenRange:
         """The tokens that touch these characters of the text as typed."""
         first = bisect_right([self._ends[token.end - 1] for token in self.tokens], start)
         return first, bisect_left([self._starts[token.start] for token in self.tokens], end)

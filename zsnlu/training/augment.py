@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
+from zsnlu.evaluation.corpus import Example, Mark
 from zsnlu.text.normal import fold
 from zsnlu.text.tokens import Token, tokenize, words_of
-from zsnlu.training.corpus import Example, Mark
 from zsnlu.training.domains import Domain
 
 # The shares of questions that get each kind of change.

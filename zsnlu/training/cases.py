@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from zsnlu.index import Index
-from zsnlu.kb.mentions import Mentions
-from zsnlu.ranker.scene import overlaps
-from zsnlu.ranker.slate import Slate
+from zsnlu.evaluation.corpus import Example
+from zsnlu.kb.index.catalogue import Index
+from zsnlu.kb.index.mentions import Mentions
+from zsnlu.ranker.shortlist import Shortlist
+from zsnlu.ranker.tagged import overlaps
 from zsnlu.tagger.crf import ROLES, Tagging
-from zsnlu.text.question import Question, Range
+from zsnlu.text.question import Question, TokenRange
 from zsnlu.training.augment import variations
-from zsnlu.training.corpus import Example
 from zsnlu.training.domains import Domain
 
 FOLDS = 4
@@ -22,13 +22,13 @@ class Case:
     index: Index
     question: Question
     mentions: Mentions
-    gold: dict[Range, tuple[str, str | None]]  # span -> role and entry id
+    gold: dict[TokenRange, tuple[str, str | None]]  # span -> role and entry id
     example: Example
     fold: int
     natural: bool = True  # as it was written, not derived
 
     @property
-    def roles(self) -> dict[Range, str]:
+    def roles(self) -> dict[TokenRange, str]:
         """The tagger's labels: entries abstracted to their roles."""
         return {span: role for span, (role, _) in self.gold.items()}
 
@@ -36,16 +36,18 @@ class Case:
         spans = {span: role for span, (role, entry) in self.gold.items() if entry is not None}
         return Tagging.certain(spans, len(self.question.words))
 
-    def verdicts(self, slate: Slate) -> list[bool] | None:
-        """Which of a slate's entries are right; None for a span that only repeats what another one says."""
-        ids = [self.index.identifier(slate.role, entry) for entry in slate.entries]
-        here = {marked for span, marked in self.gold.items() if overlaps(span, slate.span)}
-        if not here and any((slate.role, identifier) in self.gold.values() for identifier in ids[:1]):
+    def verdicts(self, shortlist: Shortlist) -> list[bool] | None:
+        """Which of a shortlist's entries are right; None for a span that only repeats what another one says."""
+        ids = [self.index.identifier(shortlist.role, entry) for entry in shortlist.entries]
+        here = {marked for span, marked in self.gold.items() if overlaps(span, shortlist.span)}
+        if not here and any((shortlist.role, identifier) in self.gold.values() for identifier in ids[:1]):
             return None
-        inside = {marked for span, marked in self.gold.items() if overlaps(span, slate.span) and marked[0] == "pred"}
-        if slate.role == "pred" and len(inside) > 1:  # a span that swallows two predicates is neither
+        inside = {
+            marked for span, marked in self.gold.items() if overlaps(span, shortlist.span) and marked[0] == "pred"
+        }
+        if shortlist.role == "pred" and len(inside) > 1:  # a span that swallows two predicates is neither
             return [False] * len(ids)
-        return [(slate.role, identifier) in here for identifier in ids]
+        return [(shortlist.role, identifier) in here for identifier in ids]
 
 
 def without_predicate(case: Case) -> tuple[Case, int] | None:
@@ -61,7 +63,7 @@ def without_predicate(case: Case) -> tuple[Case, int] | None:
 def lay_out(example: Example, index: Index, fold: int = 0, natural: bool = True) -> Case:
     question = Question(example.text)
     mentions = index.mentions(question)
-    gold: dict[Range, tuple[str, str | None]] = {}
+    gold: dict[TokenRange, tuple[str, str | None]] = {}
     for mark in example.marks:
         start, end = question.covering(mark.start, mark.end)
         start = max([start, *(taken for _, taken in gold)])  # two marks may share a token

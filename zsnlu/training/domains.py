@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from zsnlu.errors import ZsnluError
-from zsnlu.index import Index, compile_index
+from zsnlu.evaluation.corpus import Example, read_corpus
 from zsnlu.kb.graph import Graph
+from zsnlu.kb.index.catalogue import Index, compile_index
 from zsnlu.kb.read import is_kb_file, read_files
 from zsnlu.language import Language
 from zsnlu.paths import RESOURCES, SAMPLE_KBS, read_rows
-from zsnlu.training.corpus import Example, read_corpus
 
 CORPORA = RESOURCES / "corpora"
 ALL = "all"

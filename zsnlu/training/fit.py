@@ -14,10 +14,10 @@ from zsnlu.method import Method
 from zsnlu.model import Model
 from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Ranker
-from zsnlu.ranker.predicates import PredicateSlates
+from zsnlu.ranker.predicates import PredicateShortlists
 from zsnlu.ranker.roles import together
-from zsnlu.ranker.scene import Scene
-from zsnlu.ranker.things import ThingSlates
+from zsnlu.ranker.tagged import TaggedQuestion
+from zsnlu.ranker.things import ThingShortlists
 from zsnlu.tagger.crf import Tagging
 from zsnlu.training.answers import fit_confidence
 from zsnlu.training.cases import FOLDS, Case, make_cases, without_predicate
@@ -45,27 +45,29 @@ def unseen_taggings(cases: Sequence[Case], method: Method, seed: int) -> list[Ta
     return [tag(taggers[case.fold], case, method) for case in cases]
 
 
-def fit_rankers(cases: Sequence[Case], scenes: Sequence[Scene], method: Method) -> tuple[Ranker, Ranker, list[Reading]]:
+def fit_rankers(
+    cases: Sequence[Case], sentences: Sequence[TaggedQuestion], method: Method
+) -> tuple[Ranker, Ranker, list[Reading]]:
     """The rankers for things and for predicates, and each question as read by rankers that did not see it."""
-    thing_slates = [ThingSlates(scene).all() for scene in progress(scenes, "ranking names")]
-    things, unseen = fit_ranker(("subj", "obj"), cases, thing_slates, method)
+    thing_shortlists = [ThingShortlists(sentence).all() for sentence in progress(sentences, "ranking names")]
+    things, unseen = fit_ranker(("subj", "obj"), cases, thing_shortlists, method)
     named = [
-        unseen[case.fold].link(slates, scene.tagged("subj", "obj"), scene)
-        for case, scene, slates in zip(cases, scenes, thing_slates, strict=True)
+        unseen[case.fold].link(shortlists, sentence.tagged("subj", "obj"), sentence)
+        for case, sentence, shortlists in zip(cases, sentences, thing_shortlists, strict=True)
     ]
-    makers = [PredicateSlates(scene, links) for scene, links in zip(scenes, named, strict=True)]
-    predicate_slates = [maker.all() for maker in progress(makers, "ranking predicates")]
+    makers = [PredicateShortlists(sentence, links) for sentence, links in zip(sentences, named, strict=True)]
+    predicate_shortlists = [maker.all() for maker in progress(makers, "ranking predicates")]
     lacking = [
-        (found[0], PredicateSlates(scene, links, found[1]).all())
-        for case, scene, links in list(zip(cases, scenes, named, strict=True))[::_HIDE_EVERY]
+        (found[0], PredicateShortlists(sentence, links, found[1]).all())
+        for case, sentence, links in list(zip(cases, sentences, named, strict=True))[::_HIDE_EVERY]
         if method.declines and (found := without_predicate(case))
     ]
-    all_cases, all_slates = zip(*zip(cases, predicate_slates, strict=True), *lacking, strict=True)
-    predicates, unseen = fit_ranker(("pred",), all_cases, all_slates, method)
+    all_cases, all_shortlists = zip(*zip(cases, predicate_shortlists, strict=True), *lacking, strict=True)
+    predicates, unseen = fit_ranker(("pred",), all_cases, all_shortlists, method)
     readings = []
-    for case, links, maker, slates in zip(cases, named, makers, predicate_slates, strict=True):
-        asked = unseen[case.fold].link(slates, maker.tagged, maker.scene)
-        readings.append(Reading(maker.scene, together(links, asked, maker.scene), maker.sense))
+    for case, links, maker, shortlists in zip(cases, named, makers, predicate_shortlists, strict=True):
+        asked = unseen[case.fold].link(shortlists, maker.tagged, maker.sentence)
+        readings.append(Reading(maker.sentence, together(links, asked, maker.sentence), maker.sense))
     return things, predicates, readings
 
 
@@ -78,11 +80,11 @@ def fit(domains: Sequence[Domain], method: Method, seed: int = 0, vectors: Domai
             raise ZsnluError(f"too few questions mark a {role}. Annotate more, or add `--src all` to your own.")
     # With only the CRF's best spans to rank, the ranker has nothing to learn from its slips, as in the paper.
     taggings = unseen_taggings(cases, method, seed) if method.alternatives else [case.gold_tagging() for case in cases]
-    scenes = [
-        Scene(case.question, case.mentions, tagging, case.index, method, vectors)
+    sentences = [
+        TaggedQuestion(case.question, case.mentions, tagging, case.index, method, vectors)
         for case, tagging in zip(cases, taggings, strict=True)
     ]
-    things, predicates, readings = fit_rankers(cases, scenes, method)
+    things, predicates, readings = fit_rankers(cases, sentences, method)
     tagger, sources = fit_tagger(cases, method, seed), tuple(domain.name for domain in domains)
     return Model(language, method, tagger, things, predicates, fit_confidence(cases, readings), sources)
 

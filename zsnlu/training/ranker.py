@@ -11,7 +11,7 @@ from zsnlu.method import Method
 from zsnlu.model import COLUMNS
 from zsnlu.ranker.calibration import Calibration
 from zsnlu.ranker.link import Ranker, weigh
-from zsnlu.ranker.slate import Q_PAIR, Scorer, Slate
+from zsnlu.ranker.shortlist import Q_PAIR, Scorer, Shortlist
 from zsnlu.training.calibration import Scored, calibrate
 from zsnlu.training.cases import FOLDS, Case
 
@@ -22,14 +22,14 @@ _PAIR_SCALE = 0.5  # the many sparse pair weights are held back more than the ot
 @dataclass(frozen=True)
 class Judged:
     case: Case
-    slate: Slate
+    shortlist: Shortlist
     right: list[bool]
 
 
-def _pair_features(slates: Sequence[Slate]) -> csr_array:
+def _pair_features(shortlists: Sequence[Shortlist]) -> csr_array:
     """Each of the sentence's types with each of the predicate's, within one inventory or across two."""
     values, columns, sizes = [], [], []
-    for qts, qtp in filter(None, (slate.types for slate in slates)):
+    for qts, qtp in filter(None, (shortlist.types for shortlist in shortlists)):
         asked, (rows, held) = np.flatnonzero(qts), np.nonzero(qtp)
         values.append(np.outer(qtp[rows, held], qts[asked]).ravel())
         columns.append((asked * len(qts) + held[:, None]).ravel())
@@ -50,16 +50,16 @@ class _Design:
         ])  # fmt: skip
         self.right = np.array([right for item in judged for right in item.right], bool)
         self.folds = np.array([item.case.fold for item in judged for _ in item.right], int)
-        dense = np.vstack([np.zeros((0, len(self.used))), *(item.slate.features for item in judged)])[:, self.used]
+        dense = np.vstack([np.zeros((0, len(self.used))), *(item.shortlist.features for item in judged)])[:, self.used]
         self.centre = dense.mean(axis=0) if len(dense) else np.zeros(dense.shape[1])
         self.matrix = dense - self.centre  # centred, the solver needs far fewer steps
         self.types = (
-            len(judged[0].slate.types[0]) if judged and judged[0].slate.types and Q_PAIR in method.groups else 0
+            len(judged[0].shortlist.types[0]) if judged and judged[0].shortlist.types and Q_PAIR in method.groups else 0
         )
         # The loss is convex, so starting from another fold's weights only saves steps.
         self.regression = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cg", tol=2e-5, warm_start=True)
         if self.types:
-            pairs = _pair_features([item.slate for item in judged])
+            pairs = _pair_features([item.shortlist for item in judged])
             self.matrix = hstack([csr_array(self.matrix), pairs], format="csr")
 
     def fit(self, rows: np.ndarray) -> Scorer:
@@ -75,23 +75,25 @@ class _Design:
 
 
 def _designs(
-    roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method
+    roles: Sequence[str], cases: Sequence[Case], shortlists: Sequence[Sequence[Shortlist]], method: Method
 ) -> dict[str, _Design]:
-    pairs = ((case, slate) for case, found in zip(cases, slates, strict=True) for slate in found)
-    judged = [Judged(case, slate, right) for case, slate in pairs if (right := case.verdicts(slate)) is not None]
-    return {role: _Design(role, [item for item in judged if item.slate.role == role], method) for role in roles}
+    pairs = ((case, shortlist) for case, found in zip(cases, shortlists, strict=True) for shortlist in found)
+    judged = [
+        Judged(case, shortlist, right) for case, shortlist in pairs if (right := case.verdicts(shortlist)) is not None
+    ]
+    return {role: _Design(role, [item for item in judged if item.shortlist.role == role], method) for role in roles}
 
 
 def fit_ranker(
-    roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method
+    roles: Sequence[str], cases: Sequence[Case], shortlists: Sequence[Sequence[Shortlist]], method: Method
 ) -> tuple[Ranker, list[Ranker]]:
     """The ranker, and for each fold one that has not seen it."""
-    designs = _designs(roles, cases, slates, method)
+    designs = _designs(roles, cases, shortlists, method)
     unseen = [{role: design.fit(design.folds != fold) for role, design in designs.items()} for fold in range(FOLDS)]
     spans: list[list[Scored]] = [[] for _ in range(FOLDS)]
-    for case, own in zip(cases, slates, strict=True):
+    for case, own in zip(cases, shortlists, strict=True):
         for found, rivals in weigh(own, unseen[case.fold], case.question):
-            verdicts = [case.verdicts(slate) for slate in found.slates]
+            verdicts = [case.verdicts(shortlist) for shortlist in found.shortlists]
             if all(verdicts):
                 right = np.array([right for verdict in verdicts for right in verdict or ()])
                 spans[case.fold].append(
@@ -107,9 +109,9 @@ def fit_ranker(
 
 
 def fit_plain_ranker(
-    roles: Sequence[str], cases: Sequence[Case], slates: Sequence[Sequence[Slate]], method: Method
+    roles: Sequence[str], cases: Sequence[Case], shortlists: Sequence[Sequence[Shortlist]], method: Method
 ) -> Ranker:
     """Without calibration, which changes no ranking: enough for a method that never declines."""
-    designs = _designs(roles, cases, slates, method)
+    designs = _designs(roles, cases, shortlists, method)
     scorers = {role: design.fit(design.folds >= 0) for role, design in designs.items()}
     return Ranker(scorers, calibrate([], designs[roles[0]].used, use_rivals=False))

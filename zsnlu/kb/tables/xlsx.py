@@ -16,9 +16,9 @@ from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb.table_formats import show_moment, show_number
-from zsnlu.kb.table_grid import MOST_CELLS, Grid, make_grid, too_many_cells
-from zsnlu.kb.table_words import EXCEL
+from zsnlu.kb.tables.formats import show_moment, show_number
+from zsnlu.kb.tables.grid import MOST_CELLS, Grid, make_grid, too_many_cells
+from zsnlu.kb.tables.words import EXCEL
 
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _FIRST_DATE_FORMAT, _LAST_DAY = 14, 2958465

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zsnlu.text.question import Range
+from zsnlu.text.question import TokenRange
 
 Q_PAIR = "q-pair"
 
 
-class Slate(NamedTuple):
-    span: Range
+class Shortlist(NamedTuple):
+    span: TokenRange
     role: str
     entries: list[int]  # terms, or for pred the numbers of predicates
     features: np.ndarray  # a row for each entry: its features in 0..1, then each one's maximum over the rows
@@ -48,15 +48,19 @@ class Scorer:
     bias: float
     pairs: np.ndarray | None = None  # QTS x QTP
 
-    def _paired(self, slate: Slate) -> np.ndarray | float:
-        return 0.0 if self.pairs is None or slate.types is None else slate.types[1].dot(slate.types[0].dot(self.pairs))
+    def _paired(self, shortlist: Shortlist) -> np.ndarray | float:
+        return (
+            0.0
+            if self.pairs is None or shortlist.types is None
+            else shortlist.types[1].dot(shortlist.types[0].dot(self.pairs))
+        )
 
-    def scores(self, slate: Slate) -> np.ndarray:
+    def scores(self, shortlist: Shortlist) -> np.ndarray:
         """Each entry's log-odds."""
-        return slate.features.dot(self.weights) + (self._paired(slate) + self.bias)
+        return shortlist.features.dot(self.weights) + (self._paired(shortlist) + self.bias)
 
-    def contributions(self, slate: Slate, row: int, names: list[str]) -> dict[str, float]:
+    def contributions(self, shortlist: Shortlist, row: int, names: list[str]) -> dict[str, float]:
         """The terms of one entry's score, largest first."""
-        terms = dict(zip(names, (slate.features[row] * self.weights).tolist(), strict=True))
-        terms |= {Q_PAIR: float((self._paired(slate) + np.zeros(len(slate.entries)))[row]), "bias": self.bias}
+        terms = dict(zip(names, (shortlist.features[row] * self.weights).tolist(), strict=True))
+        terms |= {Q_PAIR: float((self._paired(shortlist) + np.zeros(len(shortlist.entries)))[row]), "bias": self.bias}
         return {name: term for name, term in sorted(terms.items(), key=lambda item: -abs(item[1])) if term}

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from zsnlu.kb.table_words import EXCEL
+from zsnlu.kb.tables.words import EXCEL
 
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|[#0?][#0?,.]*(?:e[+-]0+)?|y+|m+|d+|h+|s+|g+|e+|a{3,}|.', re.I | re.S

@@ -12,8 +12,8 @@ from zsnlu.text.tokens import Word
 _A_CLASS, _NEARLY = 0.45, 0.1  # a noun this like a class, and nearly as like it as any predicate, is a class word
 
 
-class Sense:
-    def __init__(self, words: tuple[Word, ...], senses: "Senses") -> None:
+class Similarities:
+    def __init__(self, words: tuple[Word, ...], senses: "SimilarityCache") -> None:
         self.words, self._senses = words, senses
         self.vector = senses.language.encoder.words(words)
         self.of_wordings = senses.wordings.dot(self.vector)
@@ -37,7 +37,7 @@ class Sense:
         return self.of_predicates - (self._senses.labels_by_classes * self.of_classes).max(axis=1, initial=0)
 
     @cached_property
-    def without_class_words(self) -> "Sense":
+    def without_class_words(self) -> "Similarities":
         alone = [self._senses.of([word]) if word.noun else None for word in self.words]
         return self._senses.of([
             word
@@ -63,13 +63,13 @@ class Sense:
         return self._senses.language.sentence_types.inventories.top(self.types)
 
 
-class Senses:
+class SimilarityCache:
     def __init__(self, arrays: Arrays, language: Language) -> None:
         self.language = language
         self.wordings, self.starts = arrays["pred_vectors"], arrays["pred_starts"]
         self.centres, self.classes = arrays["phrasing_centres"], arrays["class_vectors"]
         self.labels_by_classes = np.maximum(self.wordings[self.starts] @ self.classes.T, 0)
-        self._kept = lru_cache(2048)(lambda words: Sense(words, self))
+        self._kept = lru_cache(2048)(lambda words: Similarities(words, self))
 
-    def of(self, words: Sequence[Word]) -> Sense:
+    def of(self, words: Sequence[Word]) -> Similarities:
         return self._kept(tuple(words))

@@ -7,18 +7,18 @@ from itertools import accumulate, groupby
 from marisa_trie import Trie
 
 from zsnlu.kb.names import Key, Kind, NameIndex
-from zsnlu.text.question import Question, Range
+from zsnlu.text.question import Question, TokenRange
 
 _RESEMBLING = 12
 
 
 @dataclass(frozen=True)
 class Mentions:
-    whole: dict[Range, Key]  # the tokens spell a whole name
-    sounding: dict[Range, Key]  # they are read like one
-    partial: dict[Range, list[Key]]  # they are found inside these names
+    whole: dict[TokenRange, Key]  # the tokens spell a whole name
+    sounding: dict[TokenRange, Key]  # they are read like one
+    partial: dict[TokenRange, list[Key]]  # they are found inside these names
     resembling: list[Key]
-    predicates: list[Range]  # they spell a predicate's name
+    predicates: list[TokenRange]  # they spell a predicate's name
 
 
 def _matches(text: str, places: range | list[int], names: NameIndex) -> list[tuple[int, int, Key]]:
@@ -30,7 +30,7 @@ def _matches(text: str, places: range | list[int], names: NameIndex) -> list[tup
     ]
 
 
-def _aligned(matches: list[tuple[int, int, Key]], question: Question, edges: list[int]) -> dict[Range, Key]:
+def _aligned(matches: list[tuple[int, int, Key]], question: Question, edges: list[int]) -> dict[TokenRange, Key]:
     """The matches that start and end on token boundaries, by their tokens."""
     spoken = [number for number, word in enumerate(question.words) if word.key]
     starts, ends = {edges[n]: n for n in spoken}, {edges[n + 1]: n + 1 for n in spoken}
@@ -51,7 +51,7 @@ def _cuts(matches: list[tuple[int, int, Key]], question: Question) -> set[int]:
     return cuts
 
 
-def _runs_within(question: Question, key: Key) -> Iterator[Range]:
+def _runs_within(question: Question, key: Key) -> Iterator[TokenRange]:
     """The longest runs of words that all occur in a name."""
     text, first, last = key.text, -1, -1
     for number, word in enumerate(question.words):
@@ -65,7 +65,7 @@ def _runs_within(question: Question, key: Key) -> Iterator[Range]:
         yield first, last + 1
 
 
-def _spelled(question: Question, names: Trie) -> list[Range]:
+def _spelled(question: Question, names: Trie) -> list[TokenRange]:
     ends = {question.folded_at[number + 1]: number + 1 for number, word in enumerate(question.words) if word.key}
     return [
         (start, ends[at + len(name)])
@@ -96,7 +96,7 @@ def find_mentions(question: Question, names: NameIndex, predicate_names: Trie) -
 
     runs = groupby(words, key=lambda word: word.content)
     resembling = names.resembling(["".join(word.key for word in run) for content, run in runs if content], _RESEMBLING)
-    partial: dict[Range, list[Key]] = {}
+    partial: dict[TokenRange, list[Key]] = {}
     for key in resembling:
         for span in _runs_within(question, key):
             if len(question.key(*span)) > 1 and whole.get(span) != key:

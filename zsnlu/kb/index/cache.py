@@ -8,18 +8,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import xxhash
 from platformdirs import user_cache_path
 
-from zsnlu.kb.arrays import Arrays
+from zsnlu.kb.arrays import Compiled
 from zsnlu.paths import RESOURCES
 from zsnlu.storage import checksum, write_atomically
 from zsnlu.version import __version__
 
-Compiled = tuple[Arrays, dict[str, Any]]
 MOST_FILES, MOST_BYTES = 64, 2 << 30
 _ALIGNMENT, _DIGEST, _ABANDONED_AFTER = 64, 16, 3600
 
@@ -31,7 +29,7 @@ def cache_folder() -> Path:
 @cache
 def _installation() -> list[object]:
     """Tells one state of the code and its rules from another, even under one version number."""
-    files = [*Path(__file__).parents[1].rglob("*.py"), *RESOURCES.glob("language/*"), *RESOURCES.glob("qtypes/*")]
+    files = [*Path(__file__).parents[2].rglob("*.py"), *RESOURCES.glob("language/*"), *RESOURCES.glob("qtypes/*")]
     return [__version__, *sorted((path.name, path.stat().st_mtime_ns) for path in files)]
 
 

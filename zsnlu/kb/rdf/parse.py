@@ -11,9 +11,9 @@ from typing import IO, cast
 from pyoxigraph import Quad, RdfFormat, parse
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb.rdf_jsonld import prepare_jsonld
-from zsnlu.kb.rdf_nesting import check_brackets, may_be_deep
-from zsnlu.kb.rdf_xml import prepare_xml
+from zsnlu.kb.rdf.jsonld import prepare_jsonld
+from zsnlu.kb.rdf.nesting import check_brackets, may_be_deep
+from zsnlu.kb.rdf.xml import prepare_xml
 
 BASE = "http://kb.zsnlu.invalid/"
 DEEPEST = 1000

@@ -4,9 +4,9 @@ import re
 from statistics import median
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb import table_words as words
-from zsnlu.kb.table_layout import Column, Table
-from zsnlu.kb.table_words import key, name_rank
+from zsnlu.kb.tables import words
+from zsnlu.kb.tables.layout import Column, Table
+from zsnlu.kb.tables.words import key, name_rank
 from zsnlu.text.normal import normalize
 
 _SAMPLE = 200

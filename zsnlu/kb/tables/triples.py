@@ -9,9 +9,9 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode, Quad
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb.table_grid import Grid
-from zsnlu.kb.table_layout import Column, Table, find_tables
-from zsnlu.kb.table_names import alias_columns, aliases_in, find_name_column, given_column, listed
+from zsnlu.kb.tables.grid import Grid
+from zsnlu.kb.tables.layout import Column, Table, find_tables
+from zsnlu.kb.tables.names import alias_columns, aliases_in, find_name_column, given_column, listed
 from zsnlu.kb.vocabulary import ALT_LABEL, LABEL
 
 ROW, COLUMN = "urn:zsnlu:table:row:", "urn:zsnlu:table:column:"

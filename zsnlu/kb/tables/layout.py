@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from zsnlu.kb import table_words as words
-from zsnlu.kb.table_grid import MOST_CELLS, Grid, Row, too_many_cells
-from zsnlu.kb.table_words import key, name_rank
+from zsnlu.kb.tables import words
+from zsnlu.kb.tables.grid import MOST_CELLS, Grid, Row, too_many_cells
+from zsnlu.kb.tables.words import key, name_rank
 from zsnlu.kb.vocabulary import BLANKS
 from zsnlu.text.normal import normalize
 

@@ -5,7 +5,7 @@ from collections import Counter
 from xml.parsers import expat
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb.rdf_nesting import too_deep
+from zsnlu.kb.rdf.nesting import too_deep
 from zsnlu.storage import decode
 
 DEEPEST = 1000

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb.table_grid import MOST_CELLS, MOST_ROWS, Grid, make_grid, too_many_cells
+from zsnlu.kb.tables.grid import MOST_CELLS, MOST_ROWS, Grid, make_grid, too_many_cells
 from zsnlu.storage import decode
 
 LONGEST_CELL = 16 << 20

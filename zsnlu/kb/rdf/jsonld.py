@@ -4,7 +4,7 @@ import json
 import re
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb.rdf_nesting import check_brackets
+from zsnlu.kb.rdf.nesting import check_brackets
 from zsnlu.storage import decode
 
 DEEPEST = 128

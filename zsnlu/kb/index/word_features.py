@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from zsnlu.kb.entries import EntryVectors
+from zsnlu.kb.index.entries import EntryVectors
 from zsnlu.language import Language
 from zsnlu.text.tokens import Word
 from zsnlu.vectors.table import unit

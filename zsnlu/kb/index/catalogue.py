@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from marisa_trie import Trie
 
-from zsnlu.kb.cache import Compiled
-from zsnlu.kb.entries import EntryVectors, embed_entries
+from zsnlu.kb.arrays import Compiled
 from zsnlu.kb.graph import Graph
-from zsnlu.kb.mentions import Mentions, find_mentions
+from zsnlu.kb.index.entries import EntryVectors, embed_entries
+from zsnlu.kb.index.mentions import Mentions, find_mentions
+from zsnlu.kb.index.profile import Wording, profile_predicates
+from zsnlu.kb.index.similarities import SimilarityCache
+from zsnlu.kb.index.word_features import own_features
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.language import Language
 from zsnlu.qtype.inventory import SHAPED
-from zsnlu.ranker.profile import Wording, profile_predicates
-from zsnlu.ranker.sense import Senses
-from zsnlu.tagger.words import own_features
 from zsnlu.text.cues import poles
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.question import Question
@@ -59,7 +59,7 @@ class Index:
         self.qtp, self.value_fits, self.value_vectors = arrays["qtp"], arrays["value_fits"], arrays["value_vectors"]
         self.exemplars, self.label_weights = arrays["exemplars"], arrays["label_weights"]
         self.contrasts = arrays["contrasts"]
-        self.sense = Senses(arrays, language).of
+        self.sense = SimilarityCache(arrays, language).of
         self.predicate_keys = Trie(key for wording in self.wordings for key in wording.keys)
         self.labels_of_aliases = _labels_of_aliases(self.graph)
         self.class_keys = {fold(name) for names in self.class_names.values() for name in names}

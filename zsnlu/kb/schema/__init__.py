@@ -1,0 +1,1 @@
+"""What each column holds: amounts, dates, schedules, lists, places and prose."""

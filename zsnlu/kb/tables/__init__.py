@@ -1,0 +1,1 @@
+"""Readers of tables, which also find their layout, keys and joins."""
