@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb.read import read_files, to_turtle
-from zsnlu.kb.tables.triples import ROW
-from zsnlu.kb.vocabulary import ALT_LABEL, LABEL
+from zsnlu.kb.vocabulary import ALT_LABEL, LABEL, ROW, TYPE
 
 HEADER, FIRST, SECOND = "No,名称,住所,料金\n", "1,北図書館①,北区1-2,100\n", "2,南公園,南区3,なし\n"
 PLAIN = HEADER + FIRST + SECOND
@@ -29,7 +28,7 @@ def entities(*paths, name_column=None):
     headers |= {LABEL: "label", ALT_LABEL: "alias"}
     rows = {}
     for quad in quads:
-        if quad.subject.value.startswith(ROW):
+        if quad.subject.value.startswith(ROW) and quad.predicate.value != TYPE:
             row, header = rows.setdefault(quad.subject, {}), headers[quad.predicate.value]
             row[header] = f"{row[header]}+{quad.object.value}" if header in row else quad.object.value
     return list(rows.values())
@@ -135,10 +134,9 @@ def test_the_name_column_is_found(load, table):
     assert [row["label"] for row in load(table)] == ["甲", "乙"]
 
 
-def test_an_ambiguous_name_column_must_be_given(load):
+def test_the_name_column_can_be_given(load):
     table = "番号,東,西\n1,白山,黒川\n2,青海,赤城\n"
-    with pytest.raises(ZsnluError, match=r"--name-column with one of '東', '西'\."):
-        load(table)
+    assert load(table)[0]["label"] == "白山"
     assert load(table, name_column="西")[0]["label"] == load(table, name_column="3")[0]["label"] == "黒川"
     with pytest.raises(ZsnluError, match="no filled column '北'"):
         load(PLAIN, name_column="北")
@@ -240,7 +238,7 @@ def test_files_share_headers_and_export_as_turtle(tmp_path):
     for path in paths:
         path.write_text("名称,料金 (円/人).\nA<B>,1\n", encoding="utf-8")
     quads = set(read_files(paths))
-    assert (len(quads), len({quad.predicate for quad in quads})) == (5, 2)
+    assert sum(quad.object.value == "A<B>" for quad in quads) == 1
     assert set(pyoxigraph.parse(to_turtle(paths), pyoxigraph.RdfFormat.TURTLE)) == quads
 
 
@@ -299,7 +297,6 @@ def test_sheets_and_merged_cells(load, caplog):
         {"label": "丙", "地区": "南"},
     ]
     assert "hidden" in caplog.text
-    assert "not a table" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -17,13 +17,14 @@ from zsnlu.kb.names import Kind, index_names
 from zsnlu.kb.naming import find_names, name_nodes, standalone
 from zsnlu.kb.progress import counted
 from zsnlu.kb.read import read_files
+from zsnlu.kb.sheets import find_sheets
 from zsnlu.kb.triples import Triples, collect, distinct_rows
 from zsnlu.kb.vocabulary import BLANK, IRI
 
 _SCHEMA_TYPES = [v.RDF + "Property", v.OWL + "Ontology"] + [
     f"{v.OWL}{kind}Property" for kind in ("Object", "Datatype", "Annotation")
 ]
-_NOT_ASKED = {v.TYPE, v.SUBCLASS, v.QUESTION_TYPE, v.RDFS + "domain", v.RDFS + "range", v.SUBPROPERTY}
+_NOT_ASKED = {v.TYPE, v.SUBCLASS, v.QUESTION_TYPE, v.RDFS + "domain", v.RDFS + "range", v.SUBPROPERTY, v.SHEET}
 
 
 class _Compiler:
@@ -45,7 +46,9 @@ class _Compiler:
         self.parents = self._parents()
         self.classes = sorted({parent for parents in self.parents.values() for parent in parents})
         self.schema[np.setdiff1d(self.classes, self._with_own_facts()).astype(int)] = True
-        self.class_words = {v.local_words(triples.texts[kind]) for kind in self.parents}
+        self.class_words = {
+            v.local_words(triples.texts[kind]) for kind in self.parents if not triples.texts[kind].startswith(v.TABLE)
+        }
         self.inner_steps = {route.steps[:end] for route in self.flat.routes for end in range(len(route.steps))}
         self.declared_types = triples.pairs(v.QUESTION_TYPE).tolist()
 
@@ -56,7 +59,7 @@ class _Compiler:
         own = [
             p
             for p in np.unique(rows[:, 1]).tolist()
-            if not texts[p].startswith(v.DOCUMENTING) and texts[p] not in naming
+            if not texts[p].startswith(v.DOCUMENTING) and texts[p] not in {*naming, v.SHEET}
         ]
         return rows[np.isin(rows[:, 1], own), 0]
 
@@ -79,6 +82,8 @@ class _Compiler:
         """A predicate's or class's labels and aliases, and its local name unless that is a mere code."""
         term = self.triples.iris.get(iri, -1)
         given, local = self.given_names(term), v.local_words(iri)
+        if iri.startswith(v.TABLE) and given:
+            return given
         owner, _, rest = local.partition(" ")
         if rest and owner in self.class_words and term not in self.classes:  # Class_property, or bookFormat of a Book
             local = rest
@@ -212,7 +217,7 @@ def compile_triples(triples: Triples) -> tuple[Arrays, dict[str, Any]]:
             for thing, route in naming.source.items()
             if triples.form(thing) == BLANK
         ],
-        "sheets": [],
+        "sheets": find_sheets(triples, predicates, compiler.classes),
         "summary": compiler.summary(facts),
     }
     return arrays, notes

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,17 +30,29 @@ class Predicate:
     has_nodes: bool  # it also leads to blank nodes, whose contents are other predicates
 
 
+class Note(NamedTuple):
+    """Something that a table's reader left out or rearranged. `[notes]` in tables.toml lists the kinds."""
+
+    kind: str
+    file: str
+    sheet: str  # empty outside a workbook
+    places: list[str]  # lines, column letters or headers; a run of lines is "3-7"
+
+
 @dataclass(frozen=True)
 class Sheet:
     """What a table's reader found out beyond its cells."""
 
     kind: int  # the class of its rows, whose names say what they are
-    name_header: str  # empty when no column names the rows
+    titles: list[str]  # the name of its sheet or its file's stem; several if several tables describe these rows
+    files: list[str]
+    name_header: str  # empty when no column names the rows; a code or date that names them is also a predicate
     code: int | None  # the predicate of its code or id column
     keys: list[int]  # the predicates that, with the name if there is one, tell its rows apart
     order: list[int]  # its predicates, left to right
     units: list[tuple[int, str]]  # predicates with the unit that a title or a row of units gives them
     totals: list[int]  # rows such as 合計 or 全国, which can be named but are not among the others
+    notes: list[Note]
 
 
 class Graph:
@@ -48,7 +60,7 @@ class Graph:
         self.predicates = [Predicate(**fields) for fields in notes["predicates"]]
         self.classes: dict[int, list[str]] = dict(notes["classes"])  # class -> its names
         self.parents: dict[int, list[int]] = dict(notes["parents"])  # class -> itself and all above it
-        self.sheets = [Sheet(**fields) for fields in notes["sheets"]]
+        self.sheets = [Sheet(**of | {"notes": [Note(*note) for note in of["notes"]]}) for of in notes["sheets"]]
         self.summary: dict[str, Any] = notes["summary"]
         self.facts = arrays["facts"]  # subject, predicate, value, trail
         self._cells = self.facts.data
@@ -71,6 +83,9 @@ class Graph:
         self.predicates_of = lru_cache(4096)(self._predicates_of)
         self.values_of = lru_cache(4096)(self._values_of)
         self.predicates_to = lru_cache(4096)(self._predicates_to)
+
+    def is_named_by_code(self, sheet: Sheet) -> bool:
+        return sheet.code is not None and self.predicates[sheet.code].label == sheet.name_header
 
     def form(self, term: int) -> str:
         return self._forms[self._form_of[term]]

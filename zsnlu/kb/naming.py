@@ -41,7 +41,7 @@ def _rank(route: Route, declared: set[str]) -> int | None:
         return None
     if v.ALIASES.fullmatch(first) or (first in v.NAMES and rest and v.ALIASES.fullmatch(rest[-1])):
         return _ALIAS if all(step in v.CARRIERS or v.ALIASES.fullmatch(step) for step in rest) else None
-    if not v.CARRIERS.issuperset(rest):
+    if not v.CARRIERS.issuperset(rest) or route.steps[0].startswith(v.COLUMN):  # a table's reader chose its names
         return None
     if first in v.NAMES:
         return v.NAMES.index(first)
@@ -94,6 +94,7 @@ def name_nodes(triples: Triples) -> np.ndarray:
     """IRIs that are names, not things, as SKOS-XL and IMI allow: only name predicates lead to them."""
     rows, size = triples.rows, len(triples.texts)
     words = {predicate: v.local_words(triples.texts[predicate]) for predicate in np.unique(rows[:, 1]).tolist()}
+    words = {p: text for p, text in words.items() if not triples.texts[p].startswith(v.COLUMN)}
     naming = np.isin(rows[:, 1], [p for p, text in words.items() if text in v.NAMES or v.ALIASES.fullmatch(text)])
     spelling = np.isin(rows[:, 1], [p for p, text in words.items() if text in v.CARRIERS and text not in v.NAMES])
     nodes = np.zeros(size, bool)

@@ -15,8 +15,10 @@ from zsnlu.kb.progress import counter
 from zsnlu.kb.rdf import parse as rdf
 from zsnlu.kb.rdf.from_rdflib import ntriples
 from zsnlu.kb.tables.csv_file import read_csv
-from zsnlu.kb.tables.triples import COLUMN, ROW, TableReader
-from zsnlu.kb.vocabulary import RDFS, SKOS
+from zsnlu.kb.tables.layout import find_tables
+from zsnlu.kb.tables.relate import relate
+from zsnlu.kb.tables.table import Table
+from zsnlu.kb.vocabulary import COLUMN, RDFS, ROW, SKOS, TABLE
 
 if TYPE_CHECKING:
     import rdflib
@@ -89,22 +91,28 @@ def _reading(path: Path) -> Iterator[None]:
         raise ZsnluError(f"cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-def _quads(path: Path, tables: TableReader) -> Iterator[Quad]:
+def _quads(path: Path) -> Iterator[Quad]:
     suffix = _suffix(path)
     if suffix in rdf.STREAMED:
         return rdf.read_streamed(lambda: _blocks(path), rdf.STREAMED[suffix], path)
     data = b"".join(_blocks(path))
     if not data or data.isspace():
         return iter(())
-    if suffix in rdf.XML:
-        return rdf.read_xml(data, path)
-    if suffix in rdf.JSON_LD:
-        return rdf.read_jsonld(data, path)
-    if suffix in _SEPARATORS:
-        return tables.read([read_csv(data, _SEPARATORS[suffix], str(path))])
-    from zsnlu.kb.tables.xlsx import read_xlsx  # openpyxl is slow to import
+    return rdf.read_xml(data, path) if suffix in rdf.XML else rdf.read_jsonld(data, path)
 
-    return tables.read(read_xlsx(data, str(path), _largest_unpacked(path)))
+
+def _tables(path: Path) -> list[Table]:
+    data, suffix = b"".join(_blocks(path)), _suffix(path)
+    if suffix in _SEPARATORS:
+        grids = [read_csv(data, _SEPARATORS[suffix], str(path))]
+    else:
+        from zsnlu.kb.tables.xlsx import read_xlsx  # openpyxl is slow to import
+
+        grids = read_xlsx(data, str(path), _largest_unpacked(path))
+    tables = [table for grid in grids for table in find_tables(grid, path.name.split(".")[0], path.name)]
+    if not tables:
+        raise ZsnluError(_if_empty(path))
+    return [table for table in tables if len(table.columns) > 1] or tables
 
 
 def _batches(quads: Iterator[Quad], name: str, if_empty: str) -> Iterator[list[Quad]]:
@@ -127,11 +135,15 @@ def _if_empty(path: Path) -> str:
 
 
 def _file_batches(paths: Iterable[Path], name_column: str | None) -> Iterator[list[Quad]]:
-    tables = TableReader(name_column)
+    tables: list[Table] = []
     for path in paths:
         with _reading(path):
-            yield from _batches(_quads(path, tables), path.name, _if_empty(path))
-    tables.finish()
+            if _suffix(path) in (*_SEPARATORS, ".xlsx"):
+                tables += _tables(path)
+            else:
+                yield from _batches(_quads(path), path.name, _if_empty(path))
+    if tables:
+        yield from _batches(relate(tables, name_column), "the tables", "")
 
 
 def read_files(paths: Sequence[Path], name_column: str | None = None) -> Iterator[Quad]:
@@ -151,5 +163,5 @@ def read_graph(graph: "rdflib.Graph") -> Iterator[Quad]:
 
 def to_turtle(paths: Sequence[Path], name_column: str | None = None) -> bytes:
     triples = (quad.triple for quad in read_files(paths, name_column))
-    prefixes = {"rdfs": RDFS, "skos": SKOS, "row": ROW, "column": COLUMN}
+    prefixes = {"rdfs": RDFS, "skos": SKOS, "row": ROW, "column": COLUMN, "table": TABLE}
     return serialize(triples, format=RdfFormat.TURTLE, prefixes=prefixes) or b""

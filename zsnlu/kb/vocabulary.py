@@ -18,6 +18,8 @@ MEMBER, SUBCLASS, LABEL, ALT_LABEL = RDFS + "member", RDFS + "subClassOf", RDFS 
 SUBPROPERTY = RDFS + "subPropertyOf"
 DOCUMENTING = ("http://www.w3.org/", "http://purl.org/dc/")  # namespaces that describe vocabularies
 QUESTION_TYPE = "urn:zsnlu:questionType"
+SHEET = "urn:zsnlu:sheet"  # a table's class has its keys, order of columns and notes as JSON
+ROW, COLUMN, TABLE = (f"urn:zsnlu:table:{part}:" for part in ("row", "column", "class"))
 # A term's form is one of these two, "@" and a language, or a datatype's IRI.
 IRI, BLANK = "<", "_"
 JAPANESE = ("@ja", "@ja-jp")

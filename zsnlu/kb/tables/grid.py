@@ -28,7 +28,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    source: str
+    source: str  # for messages
     rows: list[Row]  # none of them blank
 
 

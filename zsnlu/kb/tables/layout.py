@@ -3,11 +3,11 @@
 import logging
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from zsnlu.kb.tables import words
 from zsnlu.kb.tables.grid import MOST_CELLS, Grid, Row, too_many_cells
+from zsnlu.kb.tables.table import Column, Table
 from zsnlu.kb.tables.words import key, name_rank
 from zsnlu.kb.vocabulary import BLANKS
 from zsnlu.text.normal import normalize
@@ -15,21 +15,6 @@ from zsnlu.text.normal import normalize
 _SAMPLE = 100
 _LONGEST_GROUP = 10
 _SPACING = re.compile(r"(?<=[^\x00-\x7f])\s+|\s*\n\s*(?=[^\x00-\x7f])")
-
-
-@dataclass(frozen=True)
-class Column:
-    header: str
-    own_header: str  # without the groups above it; empty if the table gives none
-    position: int
-    cells: list[str]  # empty where no value is given
-
-
-@dataclass(frozen=True)
-class Table:
-    source: str
-    line: int
-    columns: list[Column]
 
 
 def _is_name_header(cell: str) -> bool:
@@ -100,6 +85,11 @@ def _is_preamble(row: Row, below: Row, width: int) -> bool:
 
 
 def _header_span(rows: list[Row]) -> tuple[int, int]:
+    if rows[0].cells[0] == "#LINK":
+        start = next((at for at, row in enumerate(rows) if row.cells[0] == "#property"), 0)
+        rows[start].cells[0] = "ID"
+        rows[: start + 3] = [rows[start]]
+        return 0, 1
     width = _width(rows)
     for start, (row, below) in enumerate(pairwise(rows)):
         if _gathers(row, below) or _subdivides(row, below) or not _is_preamble(row, below, width):
@@ -173,7 +163,7 @@ def _sections(rows: list[Row]) -> Iterator[list[Row]]:
     yield rows[start:]
 
 
-def find_tables(grid: Grid) -> Iterator[Table]:
+def find_tables(grid: Grid, title: str, file: str) -> Iterator[Table]:
     for rows in _sections(grid.rows) if grid.rows else []:
         start, end = _header_span(rows)
         header = rows[start:end]
@@ -189,4 +179,6 @@ def find_tables(grid: Grid) -> Iterator[Table]:
             if any(cells := _values(data, position - 1))
         ]
         if columns:
-            yield Table(grid.source, header[0].line, columns)
+            yield Table(
+                grid.source, header[0].line, columns, [title], [row.filled[0] for row in rows[:start]][:1], files=[file]
+            )

@@ -1,62 +1,76 @@
 """Find the columns that say what each row is called."""
 
 import re
-from statistics import median
+from enum import IntEnum
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb.tables import words
-from zsnlu.kb.tables.layout import Column, Table
+from zsnlu.kb.tables.table import SAMPLE, Column, Table
 from zsnlu.kb.tables.words import key, name_rank
 from zsnlu.text.normal import normalize
 
-_SAMPLE = 200
-_LONGEST_USUAL_NAME = 60
-_SURE = 2  # headers that rank below this name their rows whatever the cells hold
-_OTHER_NAME, _UNKNOWN, _ATTRIBUTE = (len(words.NAMES) + step for step in range(3))
-_QUANTITY = re.compile(r"\D{0,2}\d[\d\W]*(?:\D{1,2}\d+)*\D{0,2}")
 _BEFORE_NUMBER, _NUMBER = re.compile(r"^\D+"), re.compile(r"\d+(?:[.,]\d+)*")
 _BLOCK_NUMBERS = re.compile(r"0(?:[-‐−ー]0)+")
 _ALIAS_SEPARATOR = re.compile(r"\s*[、;；／|\n]\s*")
 
 
-def listed(columns: list[Column]) -> str:
-    return ", ".join(f"{column.header!r:.40}" for column in columns[:20])
+class Rank(IntEnum):
+    """How likely a column is to name its rows. The first four follow `names` in tables.toml."""
+
+    NAME = 0
+    TITLE = 1
+    NAME_OF_A_KIND = 2
+    THING = 3
+    OTHER_NAME = 4
+    UNKNOWN = 5
+    ATTRIBUTE = 6
+    VALUE = 7
 
 
-def given_column(table: Table, name: str) -> Column | None:
+def given_column(table: Table, name: str | None) -> Column | None:
+    if not name:
+        return None
     by_header = (c for c in table.columns if c.header == name)
     by_key = (c for c in table.columns if key(name) and key(name) in (key(c.header), key(c.own_header)))
     return next(iter([*by_header, *by_key, *(c for c in table.columns if str(c.position) == name)]), None)
 
 
-def _is_text(column: Column) -> bool:
-    cells = [cell[:200] for cell in column.cells if cell][:_SAMPLE]
-    values = sum(bool(words.VALUE.fullmatch(cell) or _QUANTITY.fullmatch(cell)) for cell in cells)
-    return 2 * values <= len(cells) and median(map(len, cells)) <= _LONGEST_USUAL_NAME
-
-
-def _distinctness(column: Column) -> float:
-    return len(set(column.cells) - {""}) / len(column.cells)
-
-
-def _is_alias_header(header: str) -> bool:
+def is_alias_header(header: str) -> bool:
     return bool(words.READINGS.search(key(header)) or words.ALIASES.search(key(header)))
 
 
-def _rank(column: Column) -> int | None:
+def rank_of(column: Column) -> Rank:
     header = column.own_header
     rank = name_rank(header)
     if words.OTHER_NAMES.fullmatch(key(column.header)) or words.OTHER_NAMES.fullmatch(key(header)):
-        rank = _OTHER_NAME
-    elif rank is not None and rank < _SURE:
-        if 2 * sum(map(bool, column.cells)) >= len(column.cells):
-            return rank
-    elif _is_alias_header(header) or (rank is None and words.ATTRIBUTES.fullmatch(key(header))):
-        rank = _ATTRIBUTE
-    if rank is not None and rank < _OTHER_NAME:
-        is_number = all(map(words.VALUE.fullmatch, filter(None, column.cells[:_SAMPLE])))
-        return None if is_number else rank if _distinctness(column) > 1 / 3 else _ATTRIBUTE
-    return None if not _is_text(column) else (rank or _UNKNOWN) if _distinctness(column) > 1 / 2 else _ATTRIBUTE
+        rank = Rank.OTHER_NAME
+    elif rank is not None and rank <= Rank.TITLE:
+        if 2 * column.filled >= len(column.cells):
+            return Rank(rank)  # whatever the cells hold
+    elif words.ALIASES.search(key(header)) and column.is_unique:
+        rank = Rank.UNKNOWN
+    elif is_alias_header(header) or (rank is None and words.ATTRIBUTES.fullmatch(key(header))):
+        rank = Rank.ATTRIBUTE
+    if rank is not None and rank <= Rank.THING:
+        if column.share(words.VALUE) == 1:
+            return Rank.VALUE
+        return Rank(rank) if 2 * column.filled >= len(column.cells) else Rank.ATTRIBUTE
+    if not column.is_text:
+        return Rank.VALUE
+    return Rank(rank or Rank.UNKNOWN) if column.distinctness > 1 / 2 else Rank.ATTRIBUTE
+
+
+def best_name(columns: list[Column]) -> Column | None:
+    ranks = {column: rank_of(column) for column in columns}
+    # A column of few values, such as a variety, yields to one that tells the rows apart.
+    telling = [c for c, rank in ranks.items() if rank <= Rank.THING or (rank <= Rank.UNKNOWN and c.is_unique)]
+    if telling and (telling[0].is_unique or any(ranks[c] <= Rank.THING and c.distinctness > 1 / 3 for c in telling)):
+        ranks = {c: rank for c, rank in ranks.items() if rank <= Rank.TITLE or c.distinctness > 1 / 3}
+    best = min(ranks.values(), default=Rank.VALUE)
+    candidates = [column for column, rank in ranks.items() if rank == best != Rank.VALUE]
+    # Tables put the name before what describes it, so the leftmost of the most distinct wins.
+    most = max((column.distinct for column in candidates), default=0)
+    return next((column for column in candidates if column.distinct >= 0.8 * most), None)
 
 
 def _number_shape(cell: str) -> str:
@@ -66,7 +80,7 @@ def _number_shape(cell: str) -> str:
 
 
 def _is_like_its_values(column: Column) -> bool:
-    header, cells = column.own_header, column.cells[:_SAMPLE]
+    header, cells = column.own_header, column.cells[:SAMPLE]
     is_tick_box = set(cells) == {header, ""}  # 桜 under 桜 means yes
     if header and header in cells and not is_tick_box:
         return True
@@ -74,9 +88,10 @@ def _is_like_its_values(column: Column) -> bool:
     return bool(shape) and 2 * shapes.count(shape) > len(shapes)
 
 
-def _check_header(table: Table) -> None:
+def check_header(table: Table) -> None:
     headers = [column.own_header for column in table.columns]
-    if any(name_rank(header) is not None for header in headers):
+    is_timeline = all(words.PERIOD_CELLS.fullmatch(normalize(header)) for header in headers[1:]) and not headers[0]
+    if is_timeline or any(name_rank(header) is not None for header in headers):
         return
     values = list(filter(words.is_data, headers))
     alike = [column.own_header for column in table.columns if _is_like_its_values(column)]
@@ -89,25 +104,6 @@ def _check_header(table: Table) -> None:
         )
 
 
-def find_name_column(table: Table) -> Column:
-    _check_header(table)
-    ranked = [(rank, column) for column in table.columns if (rank := _rank(column)) is not None]
-    best_rank = min((rank for rank, _ in ranked), default=None)
-    candidates = [column for rank, column in ranked if rank == best_rank]
-    if candidates:
-        # Tables put the name before what describes it, so the leftmost wins unless a rival is as distinct.
-        best = max(map(_distinctness, candidates))
-        first, *rest = (column for column in candidates if _distinctness(column) >= 0.8 * best)
-        rivals = [c for c in rest if _distinctness(c) >= _distinctness(first) and c.header != first.header]
-        if not rivals:
-            return first
-        candidates = [first, *rivals]
-    raise ZsnluError(
-        f"{table.source}: cannot tell which column names the rows. "
-        f"Give --name-column with one of {listed(candidates or table.columns)}."
-    )
-
-
 def alias_columns(table: Table, name: Column) -> list[Column]:
     """Readings, translations and other names of the name column, but not those of an address or an author."""
 
@@ -117,11 +113,13 @@ def alias_columns(table: Table, name: Column) -> list[Column]:
     subjects = {"", *map(subject, (name.header, name.own_header, name.header.removesuffix(name.own_header)))}
     found, owner = [], name
     for column in table.columns:
-        if column is name or not _is_alias_header(column.header):
+        if column is name or not is_alias_header(column.header):
             owner = column
-        elif _is_text(column) and subject(column.header) in subjects:
+        elif (column.is_text or column.share(words.MARKS) == column.distinctness == 1) and subject(column.header) in subjects:
             # A bare reading beside another name or an address is that column's.
-            has_own_reading = _is_text(owner) and _rank(owner) in (_OTHER_NAME, _ATTRIBUTE) and owner is not name
+            has_own_reading = (
+                owner.is_text and rank_of(owner) in (Rank.OTHER_NAME, Rank.ATTRIBUTE) and owner is not name
+            )
             if not (
                 has_own_reading and owner.position > name.position and words.READINGS.fullmatch(key(column.header))
             ):

@@ -1,6 +1,6 @@
-"""Tables as triples: a row is an entity and a header is a predicate."""
+"""Tables as triples: a row is an entity, a header is a predicate and a table is a class."""
 
-import logging
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,70 +8,110 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Quad
 
-from zsnlu.errors import ZsnluError
-from zsnlu.kb.tables.grid import Grid
-from zsnlu.kb.tables.layout import Column, Table, find_tables
-from zsnlu.kb.tables.names import alias_columns, aliases_in, find_name_column, given_column, listed
-from zsnlu.kb.vocabulary import ALT_LABEL, LABEL
+from zsnlu.kb import vocabulary as v
+from zsnlu.kb.tables import words
+from zsnlu.kb.tables.joins import Target
+from zsnlu.kb.tables.keys import SMALL_NUMBER, Identity
+from zsnlu.kb.tables.names import Rank, alias_columns, aliases_in, rank_of
+from zsnlu.kb.tables.subjects import row_words
+from zsnlu.kb.tables.table import Column, Table
 
-ROW, COLUMN = "urn:zsnlu:table:row:", "urn:zsnlu:table:column:"
-_LABEL, _ALT_LABEL = NamedNode(LABEL), NamedNode(ALT_LABEL)
+_LABEL, _ALT_LABEL, _TYPE, _SHEET = map(NamedNode, (v.LABEL, v.ALT_LABEL, v.TYPE, v.SHEET))
 
 
 def _escaped(text: str) -> str:
     return re.sub(r"[^\w\u3001-\u30ff\uff01-\uff9f]", lambda match: quote(match[0]), text)
 
 
-class TableReader:
-    """Reads the tables of one KB, in which rows that share a name stay different things."""
+def _predicate(column: Column) -> NamedNode:
+    return NamedNode(v.COLUMN + _escaped(column.header))
 
-    def __init__(self, name_column: str | None) -> None:
-        self._name_column = name_column
-        self._names: Counter[str] = Counter()
-        self._found_given = False
-        self._last: Table | None = None
 
-    def read(self, grids: list[Grid]) -> Iterator[Quad]:
-        tables = [list(find_tables(grid)) for grid in grids]
-        has_wide = any(len(table.columns) > 1 for found in tables for table in found)
-        for grid, found in zip(grids, tables, strict=True):
-            kept = [table for table in found if len(table.columns) > 1 or not has_wide]
-            if grid.rows and len(grids) > 1 and (not kept or len(kept) < len(found)):
-                logging.getLogger(__name__).warning("%s: left out text that is not a table.", grid.source)
-            for table in kept:
-                yield from self._quads(table, self._name_of(table))
+class _Minter:
+    """Gives IRIs by name, numbering those that repeat."""
 
-    def finish(self) -> None:
-        """The given name column may be missing from some tables, but not from all."""
-        if self._name_column is not None and self._last and not self._found_given:
-            raise ZsnluError(
-                f"{self._last.source} has no filled column {self._name_column!r}. "
-                f"Give --name-column with one of {listed(self._last.columns)}."
-            )
+    def __init__(self, namespace: str) -> None:
+        self._namespace, self._counts = namespace, Counter[str]()
 
-    def _name_of(self, table: Table) -> Column:
-        given = given_column(table, self._name_column) if self._name_column else None
-        self._last, self._found_given = table, self._found_given or given is not None
-        return given or find_name_column(table)
-
-    def _entity(self, name: str) -> NamedNode:
+    def __call__(self, name: str) -> NamedNode:
         name = name[:100]
-        self._names[name] += 1
-        count = self._names[name]
-        return NamedNode(ROW + (f"{count}:" if count > 1 or not name else "") + _escaped(name))
+        self._counts[name] += 1
+        count = self._counts[name]
+        return NamedNode(self._namespace + (f"{count}:" if count > 1 or not name else "") + _escaped(name))
 
-    def _quads(self, table: Table, name: Column) -> Iterator[Quad]:
-        facts = [
-            (NamedNode(COLUMN + _escaped(column.header)), column) for column in table.columns if column is not name
-        ]
-        for predicate, column in facts:
-            yield Quad(predicate, _LABEL, Literal(column.header))
-        aliases = alias_columns(table, name)
-        for row, label in enumerate(name.cells):
-            entity = self._entity(label)
-            for predicate, column in [(_LABEL, name), *facts]:
-                if cell := column.cells[row]:
-                    yield Quad(entity, predicate, Literal(cell))
-            for column in aliases:
-                for alias in aliases_in(column, column.cells[row]):
-                    yield Quad(entity, _ALT_LABEL, Literal(alias))
+
+def _facts(table: Table, identity: Identity) -> list[Column]:
+    """A code or a date that names the rows is also a column to ask about and to compare."""
+    name = identity.name
+    only_names = name and name is not identity.code and (name.is_text or rank_of(name) <= Rank.THING)
+    return [column for column in table.columns if not (only_names and column is name)]
+
+
+def _describe(kind: NamedNode, table: Table, identity: Identity, totals: list[NamedNode]) -> Iterator[Quad]:
+    name, code, facts = identity.name, identity.code, _facts(table, identity)
+    label, *others = row_words(table, name.own_header if name else "") or [words.ANY_ROW]
+    yield Quad(kind, _LABEL, Literal(label))
+    yield from (Quad(kind, _ALT_LABEL, Literal(other)) for other in others)
+    yield from (Quad(_predicate(column), _LABEL, Literal(column.header)) for column in facts)
+    sheet = {
+        "titles": list(dict.fromkeys(table.titles)),
+        "files": list(dict.fromkeys(table.files)),
+        "name_header": name.header if name else "",
+        "code": code and _predicate(code).value,
+        "keys": [_predicate(column).value for column in identity.keys],
+        "order": [_predicate(column).value for column in facts],
+        "units": {_predicate(column).value: column.unit for column in facts if column.unit},
+        "totals": [row.value for row in totals],
+        "notes": table.notes,
+    }
+    yield Quad(kind, _SHEET, Literal(json.dumps(sheet, ensure_ascii=False), datatype=NamedNode(v.RDF + "JSON")))
+
+
+def _names(table: Table, identity: Identity, rows: list[NamedNode]) -> Iterator[Quad]:
+    name, code = identity.name, identity.code
+    if name:
+        yield from (Quad(row, _LABEL, Literal(cell)) for row, cell in zip(rows, name.cells, strict=True) if cell)
+        for column in alias_columns(table, name):
+            for row, cell in zip(rows, column.cells, strict=True):
+                yield from (Quad(row, _ALT_LABEL, Literal(alias)) for alias in aliases_in(column, cell))
+    if code and code is not name and code.share(SMALL_NUMBER) < 1 and code.cells[0] != "1":  # 3 is seldom row 3
+        yield from (Quad(row, _ALT_LABEL, Literal(cell)) for row, cell in zip(rows, code.cells, strict=True) if cell)
+
+
+def _cells(
+    column: Column, target: Target | None, own: list[NamedNode], rows: dict[Table, list[NamedNode]]
+) -> Iterator[Quad]:
+    predicate = _predicate(column)
+    for row, cell in zip(own, column.cells, strict=True):
+        if cell and target:
+            for item in target.resolve(cell):
+                yield Quad(row, predicate, rows[target.table][item] if isinstance(item, int) else Literal(item))
+        elif cell:
+            yield Quad(row, predicate, Literal(cell))
+
+
+def _totals(table: Table, identity: Identity, mint: _Minter) -> tuple[list[NamedNode], list[Quad]]:
+    rows, quads, facts = [], [], _facts(table, identity)
+    for total in table.totals:
+        label = total.cells.get(identity.name.position if identity.name else 0, total.label)
+        rows.append(row := mint(label))
+        quads.append(Quad(row, _LABEL, Literal(label)))
+        cells = ((column, total.cells.get(column.position)) for column in facts)
+        quads += [Quad(row, _predicate(column), Literal(cell)) for column, cell in cells if cell and cell != label]
+    return rows, quads
+
+
+def to_quads(identities: dict[Table, Identity], joins: dict[Column, Target]) -> Iterator[Quad]:
+    mint_row, mint_class = _Minter(v.ROW), _Minter(v.TABLE)
+    rows = {
+        table: list(map(mint_row, identity.name.cells if identity.name else [""] * table.size))
+        for table, identity in identities.items()
+    }
+    for table, identity in identities.items():
+        kind, (totals, of_totals) = mint_class(table.titles[0]), _totals(table, identity, mint_row)
+        yield from _describe(kind, table, identity, totals)
+        yield from (Quad(row, _TYPE, kind) for row in rows[table] + totals)
+        yield from _names(table, identity, rows[table])
+        for column in _facts(table, identity):
+            yield from _cells(column, joins.get(column), rows[table], rows)
+        yield from of_totals

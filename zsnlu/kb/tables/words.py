@@ -2,19 +2,31 @@
 
 import re
 import tomllib
+import unicodedata
 
 from zsnlu.paths import RESOURCES
 from zsnlu.text.normal import normalize
 
 _WORDS = tomllib.loads((RESOURCES / "language" / "tables.toml").read_text(encoding="utf-8"))
 _HEADERS, _CELLS, EXCEL = _WORDS["headers"], _WORDS["cells"], _WORDS["excel"]
+
+
+def _patterns(section: str, names: str) -> list[re.Pattern[str]]:
+    return [re.compile(_WORDS[section][name]) for name in names.split()]
+
+
 NAMES = [re.compile(f"(?:{pattern}){_HEADERS['qualifiers']}") for pattern in _HEADERS["names"]]
-OTHER_NAMES, ATTRIBUTES, READINGS, ALIASES, ALIAS_PADDING = (
-    re.compile(_HEADERS[name]) for name in ("other_names", "attributes", "readings", "aliases", "alias_padding")
+OTHER_NAMES, ATTRIBUTES, REMARKS, READINGS, ALIASES, ALIAS_PADDING = _patterns(
+    "headers", "other_names attributes remarks readings aliases alias_padding"
 )
-TOTALS, COUNTS, NOTES, STAMPS, TITLES = (
-    re.compile(_CELLS[name]) for name in ("totals", "counts", "notes", "stamps", "titles")
+CODES, NOT_CODES, PARENTS, PERIODS = _patterns("headers", "codes not_codes parents periods")
+NOUN_ENDINGS, TITLE_NOISE, TITLE_ENDINGS, MEANINGLESS, LEDGERS = _patterns(
+    "subjects", "noun_endings title_noise title_endings meaningless ledgers"
 )
+TOTALS, COUNTS, NOTES, STAMPS, TITLES, MARKS, PERIOD_CELLS = _patterns(
+    "cells", "totals counts notes stamps titles marks periods"
+)
+ANY_ROW: str = _WORDS["subjects"]["any_row"]
 UNNAMED: str = _HEADERS["unnamed"]
 DITTOS, NO_ALIAS = frozenset(_CELLS["dittos"]), frozenset(_CELLS["no_alias"])
 # A number, date, time, telephone number or address on the web.
@@ -24,6 +36,11 @@ _YEAR_OR_ORDINAL = re.compile(r"(?:19|20)\d\d|\d\d?")
 
 def key(text: str) -> str:
     return re.sub(r"[\W_]", "", normalize(text))
+
+
+def spelling(cell: str) -> str:
+    """The form in which two tables' codes and names are compared."""
+    return "".join(unicodedata.normalize("NFKC", cell).lower().split())
 
 
 def name_rank(header: str) -> int | None:
