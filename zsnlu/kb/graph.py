@@ -112,6 +112,14 @@ class Graph:
     def is_literal(self, term: int) -> bool:
         return self.form(term) not in (IRI, BLANK)
 
+    def literals(self) -> np.ndarray:
+        """For each term, whether it is a literal."""
+        return np.array([form not in (IRI, BLANK) for form in self._forms])[np.asarray(self._form_of)]
+
+    def names_of_terms(self) -> np.ndarray:
+        """For each term, the literal that names it, or -1."""
+        return np.asarray(self._name_of)
+
     def name(self, term: int) -> int | None:
         """The literal that names a thing."""
         return self._name_of[term] if self._name_of[term] >= 0 else None

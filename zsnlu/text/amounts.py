@@ -11,7 +11,7 @@ from zsnlu.text.normal import normalize
 from zsnlu.text.quantities import read_iso_duration, suffix_word
 from zsnlu.text.units import KANJI, Amount, ambiguous, any_word, periods, readings, rounded, table, words
 
-__all__ = ["Amount", "find_amounts", "order", "parse_value", "readings"]
+__all__ = ["Amount", "bounded_mentions", "find_amounts", "order", "parse_value", "readings"]
 
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 _LONGEST_VALUE = 200
@@ -79,6 +79,15 @@ def _parse_text(text: str, unit: str) -> Amount | None:
     is_range = any(mark in text[start:end] for mark in ("~", "から"))  # its まで only closes it
     bounds = set() if is_range else set(_patterns().suffix.findall(tail))
     return ambiguous(*(_bounded(reading, lead.strip(), bounds) for reading in readings(amount)))
+
+
+def bounded_mentions(normal: str) -> list[Amount]:
+    """The amounts within a longer text, each with the bound that stands by it: 普40台以上."""
+    found = []
+    for start, end, amount in find_amounts(normal):
+        bounds = set(_patterns().suffix.findall(normal[end : end + 2])) if amount.low == amount.high else set()
+        found.append(ambiguous(*(_bounded(reading, normal[:start][-1:], bounds) for reading in readings(amount))))
+    return found
 
 
 def _may_lead(lead: str, amount: Amount) -> bool:

@@ -1,5 +1,6 @@
 """Dates, days of the year and times of day. Those that do not exist (2月30日) raise ValueError."""
 
+import math
 import re
 from datetime import date
 from functools import cache
@@ -9,6 +10,7 @@ from zsnlu.text.units import Amount, Found, ambiguous, any_of, any_word, by_word
 
 DAYS_IN_LEAP_YEAR = 366
 MINUTES_IN_DAY = 1440
+TIMES_OF_DAY = ("morning", "midday", "afternoon", "night", "late_night", "overnight")
 _DAYS_IN_400_YEARS = 146097
 _LEAP_YEAR = 2000
 _SECOND = 1 / 86400
@@ -16,14 +18,21 @@ _FIRST_LIKELY_YEAR = 300  # 100年 is rather a length of time
 _ZONE = r"(?:z|\+[0-9]{2}:?[0-9]{2})"
 
 
-def _ordinal(year: int, month: int = 1, day: int = 1) -> int:
+def ordinal_of(year: int, month: int = 1, day: int = 1) -> int:
     """As `date.toordinal`, for any year (0 is 1 BC), and with months that run on into the next year."""
     cycles, year = divmod(year + (month - 1) // 12, 400)
     return date(year + 400, (month - 1) % 12 + 1, day).toordinal() + (cycles - 1) * _DAYS_IN_400_YEARS
 
 
 def years(first: int, count: int = 1, month: int = 1) -> Amount:
-    return Amount(_ordinal(first, month), _ordinal(first + count, month) - _SECOND, "date", _as_written(first))
+    return Amount(ordinal_of(first, month), ordinal_of(first + count, month) - _SECOND, "date", _as_written(first))
+
+
+def whole_days(first: float, last: float) -> Amount:
+    """From one day to another, given as ordinals. Either end may be infinite."""
+    known = first if math.isfinite(first) else last
+    year = date.fromordinal(int(min(max(known, 1), date.max.toordinal()))).year
+    return Amount(first, last + 1 - _SECOND, "date", year)
 
 
 def _as_written(year: int) -> int:
@@ -31,10 +40,10 @@ def _as_written(year: int) -> int:
 
 
 def _days(year: int, month: int, day: int | None, part: str | None) -> tuple[float, float]:
-    start = _ordinal(year, month)
+    start = ordinal_of(year, month)
     if day is not None:
-        return _ordinal(year, month, day), _ordinal(year, month, day) + 1 - _SECOND
-    length = _ordinal(year, month + 1) - start
+        return ordinal_of(year, month, day), ordinal_of(year, month, day) + 1 - _SECOND
+    length = ordinal_of(year, month + 1) - start
     first, last = by_word("month_parts").get(part or "", (1, length))
     return start + min(first, length) - 1, start + min(last, length) - _SECOND
 
@@ -43,7 +52,7 @@ def calendar_date(year: int | None, month: int, day: int | None = None, part: st
     if not 1 <= month <= 12:
         raise ValueError(f"no such month: {month}")
     low, high = _days(_LEAP_YEAR, month, day, part)
-    eve = _ordinal(_LEAP_YEAR) - 1
+    eve = ordinal_of(_LEAP_YEAR) - 1
     day_of_year = Amount(low - eve, high - eve, "day of year", month)
     if year is None:
         return day_of_year
@@ -54,9 +63,7 @@ def calendar_date(year: int | None, month: int, day: int | None = None, part: st
 def _date_patterns() -> list[re.Pattern[str]]:
     era = rf"(?<![a-z])(?P<era>{any_of(by_word('eras'))})"
     year = rf"(?P<year>[0-9]{{1,4}}+|[{KANJI_NUMERALS}]{{1,7}}+|元)"
-    month_and_day = (
-        rf"(?P<month>{SMALL_NUMBER})月(?: ?(?P<day>{SMALL_NUMBER})日(?!間)|(?P<part>{any_of(by_word('month_parts'))}))?"
-    )
+    month_and_day = rf"(?P<month>{SMALL_NUMBER})月(?!曜)(?: ?(?P<day>{SMALL_NUMBER})日(?!間)|(?P<part>{any_of(by_word('month_parts'))}))?"
     patterns = [
         rf"(?:{era}|(?P<bc>{any_word('before_christ')}) ?)?{year}"
         rf"(?:(?P<span>世紀|年代|年度)|年(?!間|前(?![半後])|後(?!半))(?: ?{month_and_day})?)",
@@ -121,11 +128,25 @@ def _with_time(text: str, end: int, day: Amount) -> Found:
 @cache
 def _clock_pattern() -> re.Pattern[str]:
     return re.compile(
-        rf"(?:(?P<when>{any_word('morning', 'afternoon', 'overnight')}) ?)?(?P<hour>{SMALL_NUMBER})"
+        rf"(?:(?P<when>{any_word(*TIMES_OF_DAY)})[ の]?)?(?P<hour>{SMALL_NUMBER})"
         rf"(?::(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9])(?:\.[0-9]+)?{_ZONE}?)?(?!{NUMERAL})"
         rf"(?: ?(?P<latin>[ap]m))?"
         rf"|時(?![間限])(?:(?P<half>半)|(?P<minutes>{SMALL_NUMBER})分(?:(?P<seconds>{SMALL_NUMBER})秒)?)?)"
     )
+
+
+def _hour_of_day(hour: float, when: str) -> float:
+    """The small hours count on from the evening before: 深夜1時 is 25:00."""
+    match when:
+        case "morning":
+            return 0 if hour == 12 else hour
+        case "midday":
+            return hour + 12 * (hour < 6)
+        case "afternoon":
+            return hour + 12 * (hour < 12)
+        case "overnight":
+            return hour + 24
+    return hour + 24 if hour < (5 if when == "night" else 9) else hour + 12 * (hour <= 12)
 
 
 def read_clock(text: str, start: int) -> Found | None:
@@ -136,12 +157,8 @@ def read_clock(text: str, start: int) -> Found | None:
     if hour > 30:  # timetables run on past midnight, to 25:00 and a little beyond
         return None
     when = match["when"] or match["latin"]
-    if when in words("afternoon") and hour < 12:
-        hour += 12
-    elif when in words("overnight"):
-        hour += 24 if hour < 12 or when != "深夜" else 12 * (hour == 12)
-    elif hour == 12 and when in words("morning"):
-        hour = 0
+    if when:
+        hour = _hour_of_day(hour, next(name for name in TIMES_OF_DAY if when in words(name)))
     minute = 30 if match["half"] else read_number(match["minute"] or match["minutes"] or "0")
     minutes = hour * 60 + minute + read_number(match["second"] or match["seconds"] or "0") / 60
     clock = Amount(minutes, minutes, "clock", written)

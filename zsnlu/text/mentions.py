@@ -1,10 +1,11 @@
 """Finding the amounts in a text, and joining the two ends of a range."""
 
+import math
 import re
 from dataclasses import replace
 from functools import cache
 
-from zsnlu.text.dates import DAYS_IN_LEAP_YEAR, MINUTES_IN_DAY, read_clock, read_date
+from zsnlu.text.dates import DAYS_IN_LEAP_YEAR, MINUTES_IN_DAY, TIMES_OF_DAY, read_clock, read_date
 from zsnlu.text.numerals import KANJI_NUMERALS, NUMBER, NUMERAL
 from zsnlu.text.quantities import read_quantity, suffix_word
 from zsnlu.text.units import KANJI, Amount, Found, ambiguous, any_of, any_word, by_word, periods, readings, table, words
@@ -14,8 +15,8 @@ _CYCLES = {"clock": MINUTES_IN_DAY, "day of year": DAYS_IN_LEAP_YEAR}
 
 class _Patterns:
     def __init__(self) -> None:
-        openers = [*periods(), *by_word("eras"), *table("rates"), *table("currency_signs")]
-        for name in ("minus", "morning", "afternoon", "overnight", "before_christ"):
+        openers = [*periods(), *by_word("eras"), *table("rates"), *table("currency_signs"), *by_word("spoken")]
+        for name in ("minus", "before_christ", *TIMES_OF_DAY):
             openers += words(name)
         initials = re.escape("".join(sorted({word[0] for word in openers})))
         # Never within a code (x7, 3-12) or a vague number (数百).
@@ -27,6 +28,8 @@ class _Patterns:
         self.word_goes_on = re.compile(f"(?!{suffix_word()}|[前後分台間]){KANJI}")
         self.large_number = re.compile(".+[百千万億兆].*|[百千].+")
         self.range_mark = re.compile(f" ?{any_of(words('range'))} ?")
+        self.spoken = re.compile(any_of(by_word("spoken")))
+        self.band = re.compile(f"台(?!{KANJI})|台(?=[前後]半)")
         self.number = re.compile(NUMBER)
 
 
@@ -35,7 +38,7 @@ _patterns = cache(_Patterns)
 
 @cache
 def _any_numeral() -> re.Pattern[str]:
-    return re.compile(f"[0-9{KANJI_NUMERALS}元]")
+    return re.compile(f"[0-9{KANJI_NUMERALS}元]|{any_of(by_word('spoken'))}")
 
 
 def find_amounts(normal: str) -> list[tuple[int, int, Amount]]:
@@ -69,9 +72,27 @@ def _is_amount(text: str, start: int, end: int, amount: Amount) -> bool:
 
 def _read(text: str, start: int) -> Found | None:
     try:
-        return read_date(text, start) or read_clock(text, start) or read_quantity(text, start)
+        found = read_date(text, start) or read_clock(text, start) or read_quantity(text, start)
     except ValueError:
         return None
+    if not found and (word := _patterns().spoken.match(text, start)):
+        amount = _read_whole(by_word("spoken")[word[0]])
+        return amount and (word.end(), amount)
+    return _with_band(text, *found) if found else None
+
+
+def _with_band(text: str, end: int, amount: Amount) -> Found:
+    """3000円台 runs up to 3999, and 10時台 up to 10:59."""
+    if not _patterns().band.match(text, end) or amount.low != amount.high or amount.number < 1:
+        return end, amount
+    digits = f"{amount.number:.0f}"
+    step = 10 ** (len(digits) - len(digits.rstrip("0")))
+
+    def widened(one: Amount) -> Amount:
+        width = 60 if one.dimension == "clock" else step * one.low / one.number
+        return replace(one, high=math.nextafter(one.low + width, 0), other_readings=())
+
+    return end + 1, ambiguous(*map(widened, readings(amount)))
 
 
 def _read_whole(text: str) -> Amount | None:

@@ -42,14 +42,14 @@ def rounded(value: float) -> float:
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return _tables()[name]
+    return language_file("units")[name]
 
 
 @cache
-def _tables() -> dict[str, Any]:
+def language_file(name: str) -> dict[str, Any]:
     import tomllib  # slow to import, and many questions hold no amount
 
-    return tomllib.loads((RESOURCES / "language" / "units.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((RESOURCES / "language" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
@@ -57,10 +57,14 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(table("words")[name].split())
 
 
+def each_word(entries: dict[str, Any]) -> dict[str, Any]:
+    """A table whose keys list several words, with one entry for each."""
+    return {word: value for key, value in entries.items() for word in key.split()}
+
+
 @cache
 def by_word(name: str) -> dict[str, Any]:
-    """A table whose keys list several words, with one entry for each."""
-    return {word: value for key, value in table(name).items() for word in key.split()}
+    return each_word(table(name))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from marisa_trie import Trie
@@ -15,6 +15,7 @@ from zsnlu.kb.index.profile import Wording, profile_predicates
 from zsnlu.kb.index.similarities import SimilarityCache
 from zsnlu.kb.index.word_features import own_features
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
+from zsnlu.kb.schema.schema import Schema
 from zsnlu.language import Language
 from zsnlu.qtype.inventory import SHAPED
 from zsnlu.text.cues import poles
@@ -29,12 +30,15 @@ _MOST_NEIGHBOURS = 48
 
 def compile_index(quads: Iterable["Quad"], language: Language) -> Compiled:
     from zsnlu.kb.compile import compile_triples
+    from zsnlu.kb.schema.compile import compile_schema
     from zsnlu.kb.triples import collect
 
     arrays, notes = compile_triples(collect(quads))
     graph = Graph(arrays, notes)
     profile_arrays, profile_notes = profile_predicates(graph, language)
-    return arrays | profile_arrays | embed_entries(graph, language.encoder), notes | profile_notes
+    schema_arrays, schema_notes = compile_schema(graph, NameIndex(arrays))
+    arrays |= profile_arrays | schema_arrays | embed_entries(graph, language.encoder)
+    return arrays, notes | profile_notes | schema_notes
 
 
 def _labels_of_aliases(graph: Graph) -> dict[str, str]:
@@ -51,7 +55,7 @@ def _labels_of_aliases(graph: Graph) -> dict[str, str]:
 class Index:
     def __init__(self, compiled: Compiled, language: Language) -> None:
         arrays, notes = compiled
-        self.language = language
+        self.language, self._compiled = language, compiled
         self.graph, self.names = Graph(arrays, notes), NameIndex(arrays)
         self.entries = EntryVectors(arrays, language.encoder)
         self.wordings = [Wording(**fields) for fields in notes["wordings"]]
@@ -77,6 +81,10 @@ class Index:
         self.things_behind = lru_cache(4096)(self._things_behind)
         self.word_features = lru_cache(8192)(lambda word: own_features(word, self.entries, language))
         self.hops = lru_cache(4096)(self._hops)
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(*self._compiled, self.graph)
 
     def identifier(self, role: str, entry: int) -> str:
         return self.graph.predicates[entry].id if role == "pred" else self.graph.text(entry)

@@ -45,6 +45,8 @@ class Profile:
     per: str = ""
     tax: str = ""  # "included" or "excluded", of `low` and `high`
     blank_means_no: bool = False  # a column of ticks
+    money: bool = False  # by its unit or its header, even where the scale is not known
+    closed: bool = False  # its days are those on which the row is closed
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,7 +115,9 @@ def alias_columns(table: Table, name: Column) -> list[Column]:
     for column in table.columns:
         if column is name or not is_alias_header(column.header):
             owner = column
-        elif (column.is_text or column.share(words.MARKS) == column.distinctness == 1) and subject(column.header) in subjects:
+        elif (column.is_text or column.share(words.MARKS) == column.distinctness == 1) and subject(
+            column.header
+        ) in subjects:
             # A bare reading beside another name or an address is that column's.
             has_own_reading = (
                 owner.is_text and rank_of(owner) in (Rank.OTHER_NAME, Rank.ATTRIBUTE) and owner is not name

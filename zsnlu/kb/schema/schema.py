@@ -1,0 +1,77 @@
+"""A compiled KB as tables of typed columns."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from zsnlu.kb.arrays import Arrays, Ragged
+from zsnlu.kb.graph import Graph
+from zsnlu.kb.rows import row_set
+from zsnlu.kb.schema.columns import Column, Kind, Profile, Table
+from zsnlu.kb.schema.schedule import Schedule, Timetables, covering
+from zsnlu.kb.schema.sources import Source
+from zsnlu.kb.schema.timetable_reader import read_timetable
+from zsnlu.text.days import Day
+
+__all__ = ["CELL_ARRAYS", "Schedule", "Schema"]
+
+CELL_ARRAYS = ("rows", "terms", "facts", "low", "high", "truth", "targets")
+
+
+class Schema:
+    def __init__(self, arrays: Arrays, notes: dict[str, Any], graph: Graph) -> None:
+        self.things, self.row_of = arrays["things"], arrays["row_of"]  # row -> term, and term -> row or -1
+        self._graph = graph
+        at = arrays["cells_at"].tolist()
+        self.columns = [
+            Column(
+                number,
+                note["predicate"],
+                note["table"],
+                note["label"],
+                Profile(**note["profile"] | {"kind": Kind(note["profile"]["kind"])}),
+                *(arrays[f"cell_{name}"][at[number] : at[number + 1]] for name in CELL_ARRAYS),
+            )
+            for number, note in enumerate(notes["columns"])
+        ]
+        rows = Ragged(arrays, "table_rows")
+        self.tables = [self._table(number, note, rows[number]) for number, note in enumerate(notes["tables"])]
+        self.schedules = {
+            table.number: Schedule([Source(**one) for one in note["sources"]], self.columns, table.rows, graph.label)
+            for table, note in zip(self.tables, notes["tables"], strict=True)
+            if note["sources"]
+        }
+        # For each cell of a column, whether it names the day: YES, NO or UNKNOWN.
+        self.on_day: Callable[[Column, Day], np.ndarray] = lru_cache(1024)(self._on_day)
+        self._timetables = lru_cache(None)(self._read_timetables)
+
+    def _table(self, number: int, note: dict[str, Any], rows: np.ndarray) -> Table:
+        def one(name: str) -> Column | None:
+            return None if note[name] is None else self.columns[note[name]]
+
+        def pair(numbers: list[int]) -> tuple[Column, Column]:
+            return self.columns[numbers[0]], self.columns[numbers[1]]
+
+        totals = row_set(np.array(note["totals"], np.int32))
+        return Table(
+            number,
+            note["names"],
+            note["classes"],
+            row_set(rows) & ~totals,
+            totals,
+            [self.columns[n] for n in note["columns"]],
+            one("name"),
+            one("code"),
+            [self.columns[n] for n in note["keys"]],
+            note["place"] and pair(note["place"]),
+            note["faq"] and pair(note["faq"]),
+            [pair(period) for period in note["periods"]],
+        )
+
+    def _read_timetables(self, column: Column) -> Timetables:
+        return Timetables(column, self._graph.label, lambda cell: read_timetable(cell, column.profile.closed))
+
+    def _on_day(self, column: Column, day: Day) -> np.ndarray:
+        return self._timetables(column).each(lambda timetable: covering(timetable, day, column.profile.closed))
