@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeGuard, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, cast
 
 from zsnlu.answer.confidence import DEFAULT_THRESHOLD
 from zsnlu.answer.dialogue import Responder
@@ -21,10 +21,12 @@ from zsnlu.results import Answer, Context, Mapping
 from zsnlu.vectors.domain import DomainVectors
 
 if TYPE_CHECKING:
+    import pandas
     import rdflib
     from pyoxigraph import Quad
 
 StrPath = str | os.PathLike[str]
+KB: TypeAlias = "StrPath | Iterable[StrPath] | rdflib.Graph | pandas.DataFrame | dict[str, pandas.DataFrame]"
 _SLOW_TO_CHECKSUM = 512 << 20  # a larger file is held to its limits before the cache reads all of it
 
 
@@ -69,6 +71,15 @@ def _is_graph(kb: object) -> "TypeGuard[rdflib.Graph]":
     return hasattr(kb, "triples")  # isinstance would have to import rdflib, which is slow
 
 
+def _frames(kb: object) -> dict[str, Any]:
+    """The DataFrames by name, if that is what `kb` is. Their class is not imported, as pandas may be absent."""
+    if not isinstance(kb, dict):
+        return {"": kb} if hasattr(kb, "itertuples") else {}
+    if not kb or not all(hasattr(frame, "itertuples") for frame in kb.values()):
+        raise UsageError('a dict must give a pandas DataFrame for each table, as in {"商品": frame}.')
+    return {str(title): frame for title, frame in kb.items()}
+
+
 def _build(quads: Iterable["Quad"], model: Model) -> Compiled:
     from zsnlu.kb.progress import ticking
 
@@ -76,7 +87,11 @@ def _build(quads: Iterable["Quad"], model: Model) -> Compiled:
         return compile_index(quads, model.language)
 
 
-def _compile(kb: "StrPath | Iterable[StrPath] | rdflib.Graph", model: Model, name_column: str | None) -> Compiled:
+def _compile(kb: KB, model: Model, name_column: str | None) -> Compiled:
+    if frames := _frames(kb):
+        from zsnlu.kb.read import read_frames
+
+        return _build(read_frames(frames, name_column), model)
     if _is_graph(kb):
         from zsnlu.kb.read import read_graph
 
@@ -93,18 +108,19 @@ def _compile(kb: "StrPath | Iterable[StrPath] | rdflib.Graph", model: Model, nam
 
         return _build(read_files(paths, name_column), model)
 
-    return cached(paths, [model.digest, name_column], build) if model.digest else build()
+    logs = [log for path in paths if (log := Path(f"{path}-wal")).is_file()]  # a database's latest changes
+    return cached([*paths, *logs], [model.digest, name_column], build) if model.digest else build()
 
 
 def load(
-    kb: "StrPath | Iterable[StrPath] | rdflib.Graph",
+    kb: KB,
     *more: StrPath,
     model: StrPath | Model | None = None,
     name_column: str | None = None,
     domain_vectors: StrPath | None = None,
     threshold: float = DEFAULT_THRESHOLD,
 ) -> NLU:
-    """Open a KB: one or more RDF or table files, or an `rdflib.Graph`. `model` is a folder that `train` wrote."""
+    """Open a KB: RDF or table files, an `rdflib.Graph`, or DataFrames. `model` is a folder that `train` wrote."""
     if more:
         if not isinstance(kb, str | os.PathLike):
             raise UsageError("give the KB as one list, as separate paths, or as one graph, but not mixed.")

@@ -12,18 +12,18 @@ import xxhash
 from zsnlu.errors import ZsnluError
 
 MANIFEST = "manifest.json"
+_ENCODINGS = ["utf_8", "utf_16", "euc_jis_2004", "cp932"]  # strictest first: much EUC-JP is also valid cp932
 
 
 def decode(data: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
-    # With next to nothing to score, the first encoding that fits wins. Scoring takes accented UTF-8 for cp932.
-    match = from_bytes(
-        data, steps=1, chunk_size=1, threshold=10, cp_isolation=["utf_8", "utf_16", "cp932"], preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise ZsnluError(f"{source} is not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8.")
-    return str(match)
+    encodings = ["iso2022_jp_ext"] if b"\x1b$" in data and data.isascii() else _ENCODINGS  # it is also valid UTF-8
+    # There is next to nothing to score, as scoring takes accented UTF-8 for cp932.
+    matches = from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=encodings, preemptive_behaviour=False)
+    if not matches:
+        raise ZsnluError(f"{source} is not text in UTF-8, UTF-16, Shift_JIS, EUC-JP or ISO-2022-JP. Save it as UTF-8.")
+    return str(min(matches, key=lambda match: encodings.index(match.encoding)))
 
 
 def read_text(path: Path) -> str:

@@ -16,6 +16,7 @@ from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.kb.names import Kind, index_names
 from zsnlu.kb.naming import find_names, name_nodes, standalone
 from zsnlu.kb.progress import counted
+from zsnlu.kb.rdf.sameness import repeats
 from zsnlu.kb.read import read_files
 from zsnlu.kb.sheets import find_sheets
 from zsnlu.kb.triples import Triples, collect, distinct_rows
@@ -139,6 +140,7 @@ class _Compiler:
         japanese = triples.has_form(*v.JAPANESE)[rows[:, 2]]
         translated = tagged & ~japanese & np.isin(slot, slot[japanese])
         multilingual, rows = set(rows[translated, 1].tolist()), rows[~translated]
+        rows = rows[~repeats(triples, rows, slot[~translated], self.naming.names)]
 
         used, rows[:, 1] = np.unique(rows[:, 1], return_inverse=True)
         predicates = [self.predicate(routes[at], at in multilingual, at in with_blanks) for at in used.tolist()]
@@ -157,7 +159,9 @@ class _Compiler:
         for term in np.union1d(facts[:, 0], facts[~only_aliases[facts[:, 1]], 2]).tolist():
             if self.literal[term]:
                 names.append((texts[term], term, Kind.VALUE))
-            elif term not in naming.names and any(map(str.isalpha, local := v.local_name(texts[term]))):
+            elif term in naming.names or texts[term].startswith(v.ROW):
+                continue
+            elif any(map(str.isalpha, local := v.local_name(texts[term]))):
                 names.append((local, term, Kind.ALIAS if local.isascii() else Kind.NAME))
         return names
 

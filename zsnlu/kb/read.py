@@ -1,21 +1,24 @@
 """Read the sources of a KB as one stream of quads."""
 
 import gzip
+import logging
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import Quad, RdfFormat, serialize
 
 from zsnlu.errors import ZsnluError
+from zsnlu.kb.notes import word_note
 from zsnlu.kb.progress import counter
 from zsnlu.kb.rdf import parse as rdf
 from zsnlu.kb.rdf.from_rdflib import ntriples
-from zsnlu.kb.tables.csv_file import read_csv
+from zsnlu.kb.tables import files as table_files
 from zsnlu.kb.tables.layout import find_tables
+from zsnlu.kb.tables.records import read_frame
 from zsnlu.kb.tables.relate import relate
 from zsnlu.kb.tables.table import Table
 from zsnlu.kb.vocabulary import COLUMN, RDFS, ROW, SKOS, TABLE
@@ -28,8 +31,8 @@ LARGEST_LOADED = 512 << 20
 # Data shrinks 5 to 50 times; only padding shrinks 200 times.
 HIGHEST_COMPRESSION = 200
 FREE_UNPACKED = 32 << 20
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
-SUFFIXES = (*rdf.STREAMED, *rdf.XML, *rdf.JSON_LD, *_SEPARATORS, ".xlsx")
+_RDF = (*rdf.STREAMED, *rdf.XML, *rdf.JSON_LD)
+SUFFIXES = (*_RDF, *table_files.SUFFIXES)
 _BLOCK = 1 << 20
 
 
@@ -42,7 +45,8 @@ def _suffix(path: Path) -> str:
 
 
 def is_kb_file(path: Path) -> bool:
-    return _suffix(path) in SUFFIXES
+    """Whether a file in a folder is taken for a KB. Questions are .jsonl too, and Windows leaves Thumbs.db."""
+    return _suffix(path) in set(SUFFIXES) - {".jsonl", ".db"}
 
 
 def _blocks(path: Path) -> Iterator[bytes]:
@@ -65,9 +69,7 @@ def check_file(path: Path) -> None:
     if path.is_dir():
         raise ZsnluError(f"{path} is a folder. Give the files in it.")
     size = path.stat().st_size
-    if _suffix(path) == ".xls":
-        raise ZsnluError(f"{path} is in Excel's old format. Save it as .xlsx or .csv.")
-    if not is_kb_file(path):
+    if _suffix(path) not in SUFFIXES:
         raise ZsnluError(f"cannot tell the format of {path}. Give it one of the suffixes {' '.join(SUFFIXES)}.")
     if size > _largest(path):
         raise ZsnluError(f"{path} is over {_largest(path) >> 20:,} MiB, the limit for its format. Split it.")
@@ -101,18 +103,27 @@ def _quads(path: Path) -> Iterator[Quad]:
     return rdf.read_xml(data, path) if suffix in rdf.XML else rdf.read_jsonld(data, path)
 
 
-def _tables(path: Path) -> list[Table]:
-    data, suffix = b"".join(_blocks(path)), _suffix(path)
-    if suffix in _SEPARATORS:
-        grids = [read_csv(data, _SEPARATORS[suffix], str(path))]
-    else:
-        from zsnlu.kb.tables.xlsx import read_xlsx  # openpyxl is slow to import
+def _is_rdf(path: Path) -> bool:
+    return _suffix(path) in _RDF and (_suffix(path) != ".json" or any(map(table_files.is_json_ld, _blocks(path))))
 
-        grids = read_xlsx(data, str(path), _largest_unpacked(path))
-    tables = [table for grid in grids for table in find_tables(grid, path.name.split(".")[0], path.name)]
-    if not tables:
+
+def _tables(path: Path) -> list[Table]:
+    if _suffix(path) in table_files.DATABASES:
+        from zsnlu.kb.tables.sqlite_file import read_sqlite
+
+        grids = read_sqlite(path)
+    else:
+        data = b"".join(_blocks(path))
+        grids = table_files.read_grids(data, path, _suffix(path), _largest_unpacked(path)) if data.strip() else []
+    if not (tables := find_tables(grids)):
         raise ZsnluError(_if_empty(path))
-    return [table for table in tables if len(table.columns) > 1] or tables
+    return tables
+
+
+def _table_batches(tables: list[Table], name_column: str | None) -> Iterator[list[Quad]]:
+    for note in (note for table in tables for note in table.notes):
+        logging.getLogger(__name__).warning("%s", word_note(note))
+    return _batches(relate(tables, name_column), "the tables", "the tables hold no cells.")
 
 
 def _batches(quads: Iterator[Quad], name: str, if_empty: str) -> Iterator[list[Quad]]:
@@ -128,7 +139,7 @@ def _batches(quads: Iterator[Quad], name: str, if_empty: str) -> Iterator[list[Q
 
 def _if_empty(path: Path) -> str:
     if _suffix(path) in rdf.JSON_LD:
-        return f"{path} is empty: it holds no triples. JSON needs a @context to be read as JSON-LD."
+        return f"{path} is empty: it holds no triples. JSON needs a @context, or a list of objects as rows."
     if _suffix(path) in (*rdf.STREAMED, *rdf.XML):
         return f"{path} is empty: it holds no triples. Add some, or leave the file out."
     return f"{path} is empty: it holds no data rows. A table needs a header row with rows under it."
@@ -138,12 +149,12 @@ def _file_batches(paths: Iterable[Path], name_column: str | None) -> Iterator[li
     tables: list[Table] = []
     for path in paths:
         with _reading(path):
-            if _suffix(path) in (*_SEPARATORS, ".xlsx"):
-                tables += _tables(path)
-            else:
+            if _is_rdf(path):
                 yield from _batches(_quads(path), path.name, _if_empty(path))
+            else:
+                tables += _tables(path)
     if tables:
-        yield from _batches(relate(tables, name_column), "the tables", "")
+        yield from _table_batches(tables, name_column)
 
 
 def read_files(paths: Sequence[Path], name_column: str | None = None) -> Iterator[Quad]:
@@ -159,6 +170,16 @@ def read_files(paths: Sequence[Path], name_column: str | None = None) -> Iterato
 def read_graph(graph: "rdflib.Graph") -> Iterator[Quad]:
     if_empty = "the graph is empty. If its source has named graphs, parse it into an rdflib.Dataset, not a Graph."
     return chain.from_iterable(_batches(rdf.parse_ntriples(ntriples(graph)), "the graph", if_empty))
+
+
+def read_frames(frames: Mapping[str, Any], name_column: str | None = None) -> Iterator[Quad]:
+    """pandas DataFrames by the names of their tables."""
+    tables = []
+    for title, frame in frames.items():
+        if not (found := find_tables([read_frame(frame, title)])):
+            raise ZsnluError(f"the DataFrame {title!r} is empty. Give one with at least one row.")
+        tables += found
+    return chain.from_iterable(_table_batches(tables, name_column))
 
 
 def to_turtle(paths: Sequence[Path], name_column: str | None = None) -> bytes:

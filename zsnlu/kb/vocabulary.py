@@ -15,7 +15,7 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 TYPE, FIRST, REST, NIL = RDF + "type", RDF + "first", RDF + "rest", RDF + "nil"
 MEMBER, SUBCLASS, LABEL, ALT_LABEL = RDFS + "member", RDFS + "subClassOf", RDFS + "label", SKOS + "altLabel"
-SUBPROPERTY = RDFS + "subPropertyOf"
+SUBPROPERTY, SAME_AS = RDFS + "subPropertyOf", OWL + "sameAs"
 DOCUMENTING = ("http://www.w3.org/", "http://purl.org/dc/")  # namespaces that describe vocabularies
 QUESTION_TYPE = "urn:zsnlu:questionType"
 SHEET = "urn:zsnlu:sheet"  # a table's class has its keys, order of columns and notes as JSON
@@ -27,6 +27,7 @@ JAPANESE = ("@ja", "@ja-jp")
 _WORDS = tomllib.loads((RESOURCES / "language" / "vocabulary.toml").read_text(encoding="utf-8"))
 NAMES: list[str] = _WORDS["names"]
 WEAK_NAMES, ALIASES = re.compile(_WORDS["weak_names"]), re.compile(_WORDS["aliases"])
+_CLASS_FIRST = re.compile(_WORDS["class_first"])
 CARRIERS, PARTS, ROLES, BLANKS = (frozenset(_WORDS[key]) for key in ("carriers", "parts", "roles", "blanks"))
 
 
@@ -36,4 +37,5 @@ def local_name(iri: str) -> str:
 
 @lru_cache(4096)
 def local_words(iri: str) -> str:
-    return split_identifier(local_name(iri))
+    name = local_name(iri)
+    return split_identifier(name.rpartition("_")[2] if _CLASS_FIRST.match(iri) else name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from zsnlu.errors import ZsnluError
-from zsnlu.kb.tables.grid import MOST_CELLS, MOST_ROWS, Grid, make_grid, too_many_cells
+from zsnlu.kb.tables.grid import MOST_CELLS, MOST_ROWS, Grid, Origin, make_grid, too_many_cells
 from zsnlu.storage import decode
 
 LONGEST_CELL = 16 << 20
@@ -49,16 +49,16 @@ def _records(lines: list[str], separator: str, source: str) -> Iterator[tuple[in
 
 def read_csv(data: bytes, usual_separator: str, source: str) -> Grid:
     if data.count(b"\n") > MOST_ROWS or data.count(usual_separator.encode()) > MOST_CELLS:
-        raise too_many_cells(source)
+        raise too_many_cells(Origin(source))
     # The spare line lets a quote that opens on the last line run over too.
     text = re.sub(r"\r\r?\n|\r", "\n", decode(data, source)) + "\n\n"
     if "\0" in text:
         raise ZsnluError(f"{source} holds NUL bytes, so it is not a table in text. Save it as CSV in UTF-8.")
     lines = [match[0] for match in islice(_LINE.finditer(text), MOST_ROWS + 3)]
     if len(lines) > MOST_ROWS + 2:
-        raise too_many_cells(source)
+        raise too_many_cells(Origin(source))
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     if declared := _SEPARATOR_LINE.fullmatch(lines[0]):
         lines[0] = "\n"
     separator = declared[1] if declared else _separator(lines, usual_separator)
-    return make_grid(source, _records(lines, separator, source))
+    return make_grid(Origin(source), _records(lines, separator, source), delimited=True)

@@ -1,113 +1,122 @@
-"""A spreadsheet's number or date as its format shows it."""
+"""A spreadsheet's cell as its number format shows it."""
 
-import calendar
+import operator
 import re
-from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
-from zsnlu.kb.tables.words import EXCEL
+from zsnlu.kb.tables.moments import is_moment, show_moment
 
 _TOKEN = re.compile(
-    r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|[#0?][#0?,.]*(?:e[+-]0+)?|y+|m+|d+|h+|s+|g+|e+|a{3,}|.', re.I | re.S
+    r'"[^"]*"|[\\_*!].|\[[^\]]*\]|general|g/標準|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|g+|e+|a{3,}|.', re.I | re.S
 )
-_DAY_ZERO = datetime(1899, 12, 30)
-_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d+(?:\.\d+)?)\]")
+_TESTS = {"<=": operator.le, ">=": operator.ge, "<>": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq}
+_GENERAL, _PLACES = {"general", "g/標準", "@"}, {"0", "#", "?"}
+_SAYS_SOMETHING = re.compile(r"[\w○◯×△●]")
+_ROUNDING = Context(prec=800, rounding=ROUND_HALF_UP)
 
 
-@lru_cache(maxsize=256)
-def _sections(number_format: str) -> list[list[str]]:
-    """The tokens for positive numbers, negative numbers and so on."""
-    sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(number_format[:255]):
-        if token == ";":
-            sections.append([])
-        else:
-            sections[-1].append(token)
-    return sections
+class _Section(NamedTuple):
+    codes: list[str]  # in lower case
+    texts: list[str]  # what each code shows unless it stands for a part of the value
+    condition: tuple[str, float] | None
+    is_moment: bool
+
+    @property
+    def shows_number(self) -> bool:
+        return self.is_moment or any(code in _PLACES or code in _GENERAL for code in self.codes)
 
 
 def _literal(token: str) -> str:
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]  # a currency sign, then a locale
-    return "" if token[0] in "[_*@" else token.strip('"').removeprefix("\\")
+    if token[0] in "\\!" and token[1:]:
+        return token[1:]
+    return "" if token[0] in "[_*" else token.strip('"')
 
 
-def _plain(number: float) -> str:
+@lru_cache(maxsize=1024)
+def _sections(number_format: str) -> list[_Section]:
+    """For positive numbers, negative numbers, zero and text, unless conditions say otherwise."""
+    parts: list[list[str]] = [[]]
+    for token in _TOKEN.findall(number_format[:255] or "General"):
+        parts.append([]) if token == ";" else parts[-1].append(token)
+    sections = []
+    for tokens in parts:
+        condition = next(((found[1], float(found[2])) for found in map(_CONDITION.fullmatch, tokens) if found), None)
+        codes = [token.lower() for token in tokens]
+        sections.append(_Section(codes, list(map(_literal, tokens)), condition, is_moment(codes)))
+    return sections
+
+
+def plain(number: float) -> str:
     return format(Decimal(f"{number:.15g}"), "f")  # a spreadsheet keeps 15 digits
 
 
-def _digits(number: float, pattern: str) -> str:
-    whole, _, fraction = pattern.rstrip(",").partition(".")
-    thousands = len(pattern) - len(pattern.rstrip(","))
-    rounded = _ROUNDING.quantize(Decimal(_plain(number / 1000**thousands)), Decimal(10) ** -len(fraction))
-    before, _, after = format(rounded, ",f" if "," in whole else "f").partition(".")
-    return f"{before.zfill(whole.count('0'))}.{after.rstrip('0').ljust(fraction.count('0'), '0')}".rstrip(".")
+def _digits(size: float, section: _Section) -> str:
+    codes, shown = section.codes, list(section.texts)
+    places = [at for at, code in enumerate(codes) if code in _PLACES]
+    if not places:
+        return "".join(plain(size) if code in _GENERAL else text for code, text in zip(codes, shown, strict=True))
+    point = codes.index(".") if "." in codes else len(codes)
+    whole, fraction = [at for at in places if at < point], [at for at in places if at > point]
+    commas = [at for at, code in enumerate(codes) if code == "," and at > places[0]]
+    grouping = [at for at in commas if whole and at < whole[-1]]
+    thousands = [at for at in commas if at not in grouping and codes[at - 1] in (*_PLACES, ",", ".")]
+    scaled = Decimal(plain(size)).scaleb(2 * codes.count("%") - 3 * len(thousands))
+    before, _, after = format(_ROUNDING.quantize(scaled, Decimal(10) ** -len(fraction)), "f").partition(".")
+    zeros = next((len(whole) - count for count, at in enumerate(whole) if codes[at] == "0"), 0)
+    # Excel shows 0 under #,### as nothing, but it is a value all the same.
+    before = before.lstrip("0").zfill(zeros) or "0"
+    for at in grouping + thousands:
+        shown[at] = ""
+    for count, at in enumerate(reversed(whole)):
+        powers = range(len(before) - 1, count - 1, -1) if at == whole[0] else range(count, len(before))[:1]
+        shown[at] = "".join(before[-1 - n] + "," * bool(grouping and n and not n % 3) for n in powers)
+    for count, at in enumerate(fraction):
+        shown[at] = after[count] if codes[at] == "0" or after[count:].strip("0") else ""
+    if point < len(codes):
+        shown[point] = before * (not whole) + "." * any(shown[at] for at in fraction)
+    return "".join(shown)
 
 
-def show_number(number: float, number_format: str) -> str:
-    sections = _sections(number_format)
-    own_sign = number < 0 and len(sections) > 1 and any(_literal(token) in set("-△▲") for token in sections[1])
-    tokens = sections[own_sign]
-    places = [token for token in tokens if token[0] in "#0?" or token.lower() == "general"]
-    if not places or "/" in tokens or any("e+" in token.lower() or "e-" in token.lower() for token in places):
-        return _plain(number)
-    size = abs(number) * 100 ** ("%" in tokens)
-    if len(places) == 1:
-        shown = [_plain(size) if places[0].isalpha() else _digits(size, places[0])]
-    else:  # a code such as 000-0000
-        digits, shown = _digits(size, "".join(places).replace(",", "").replace(".", "")), []
-        for place in places[:0:-1]:
-            digits, shown = digits[: -len(place)], [digits[-len(place) :], *shown]
-        shown.insert(0, digits)
-    text = "".join(shown.pop(0) if token in places else _literal(token) for token in tokens)
-    return "-" * (number < 0 and not own_sign) + text
-
-
-def _date_part(moment: datetime, code: str) -> str | None:
-    era = next((era for era in EXCEL["eras"] if era["start"] <= moment.date()), EXCEL["eras"][-1])
-    match code[0], len(code):
-        case "y", size:
-            return str(moment.year)[-2 if size <= 2 else 0 :]
-        case "g", size:
-            return era["names"][min(size, 3) - 1]
-        case "e", size:
-            return str(moment.year - era["start"].year + 1).zfill(size)
-        case "m", size if size > 2:
-            return (calendar.month_abbr if size == 3 else calendar.month_name)[moment.month]
-        case "d", size if size > 2:
-            return (calendar.day_abbr if size == 3 else calendar.day_name)[moment.weekday()]
-        case "a", size if size > 2:
-            return EXCEL["weekdays"][moment.weekday()] + EXCEL["weekday_suffix"] * (size > 3)
-        case "m" | "d" as unit, size:
-            return str(moment.month if unit == "m" else moment.day).zfill(size)
-    return None
-
-
-def show_moment(value: date | time | timedelta, number_format: str) -> str:
-    if isinstance(value, timedelta):
-        moment = _DAY_ZERO + value
-    elif isinstance(value, time):
-        moment = datetime.combine(_DAY_ZERO, value)
+def _section_for(number: float, sections: list[_Section]) -> tuple[_Section, bool]:
+    """With it, whether it shows the sign in its own way."""
+    first, second = sections[0], sections[min(1, len(sections) - 1)]
+    if first.condition or second.condition:
+        fitting = (s for s in sections if not s.condition or _TESTS[s.condition[0]](number, s.condition[1]))
+        section = next(fitting, _sections("General")[0])
+    elif number < 0:
+        section = second
     else:
-        moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-    moment += timedelta(milliseconds=500)  # 9:00 is often stored as 8:59:59.999
-    tokens = _sections(number_format)[0]
-    codes = [token.lower() for token in tokens]
-    if "[$-f800]" in codes or "[$-x-sysdate]" in codes:  # the system's long date
-        return show_moment(value, EXCEL["formats"]["31"])
-    seconds = int((moment - _DAY_ZERO).total_seconds())
-    hour = (moment.hour - 1) % 12 + 1 if "am/pm" in codes else moment.hour
-    clock = {"h": hour, "m": moment.minute, "s": moment.second}
-    elapsed = {"h": seconds // 3600, "m": seconds // 60, "s": seconds}
-    units = "".join(found[1] if (found := re.fullmatch(r"\[?([ymdhs])\1*\]?", code)) else " " for code in codes)
-    parts = []
-    for index, (token, code, unit) in enumerate(zip(tokens, codes, units, strict=True)):
-        minutes = units[:index].rstrip().endswith("h") or units[index + 1 :].lstrip().startswith("s")
-        if code == "am/pm":
-            parts.append("AM" if moment.hour < 12 else "PM")
-        elif unit in "hs" or (unit == "m" and minutes):
-            parts.append(str((elapsed if code[0] == "[" else clock)[unit]).zfill(code.count(unit)))
-        else:
-            parts.append(_date_part(moment, code) or _literal(token))
-    return "".join(parts)
+        section = sections[2] if number == 0 and len(sections) > 2 else first
+    text = "".join(text for code, text in zip(section.codes, section.texts, strict=True) if code not in _PLACES)
+    if section is first or not first.shows_number:
+        return section, not section.shows_number or (bool(section.condition) and bool(set(text) & set("-△▲")))
+    if not section.shows_number:  # a dash or nothing for zero would lose the number
+        return (section, True) if _SAYS_SOMETHING.search(text) else (first, False)
+    # Red or brackets alone would lose the sign.
+    return (section, True) if number >= 0 or set(text) & set("-−△▲") else (section if first.condition else first, False)
+
+
+def show_number(number: float, number_format: str, since_1904: bool = False) -> str:
+    sections = _sections(number_format)[:3]
+    if len(sections) > 1 and "@" in sections[-1].codes:
+        sections = sections[:-1]
+    section, has_own_sign = _section_for(number, sections)
+    codes = section.codes
+    if section.is_moment:
+        return show_moment(number, codes, section.texts, since_1904) or plain(number)
+    if "e+" in codes or "e-" in codes or ("/" in codes and _PLACES & set(codes[codes.index("/") :])):
+        return plain(number)
+    text = _digits(abs(number), section)
+    return "-" * (number < 0 and not has_own_sign and bool(re.search("[1-9]", text))) + text
+
+
+def show_text(text: str, number_format: str) -> str:
+    sections = _sections(number_format)
+    if len(sections) < 4 and "@" not in sections[-1].codes:
+        return text
+    return "".join(text if code in _GENERAL else shown for code, shown in zip(*sections[-1][:2], strict=True))

@@ -62,7 +62,8 @@ def _may_hold_numbers_of(table: Table, column: Column, target: Target) -> bool:
     """Small numbers overlap by chance, so the header must say whose they are."""
     subject = key(noun(column.own_header))
     if not has_code_header(column):
-        return any(subject.endswith(key(word)) for word in target.row_words)
+        ends = any(subject.endswith(key(word)) for word in target.row_words)
+        return ends and not words.MEASURES.search(key(column.header))
     if table is target.table and words.PARENTS.search(subject):
         return True
     return headers_agree(column, target) or (bool(subject) and target.column.share(_LONG_NUMBER) == 1)
@@ -100,9 +101,11 @@ def _fit(table: Table, identity: Identity, column: Column, target: Target) -> tu
 
 
 def _declared(table: Table, column: Column, tables: list[Table]) -> Target | None:
-    title, header = table.declared_joins[column.header]
-    homes = (home for home in tables if title in home.titles and table.files[0] in home.files)
-    return next((Target(home, c, True) for home in homes for c in home.columns if c.header == header), None)
+    title, header = table.grid.declared_joins[column.header]
+    homes = (home for home in tables if title.lower() in map(str.lower, home.titles) and table.files[0] in home.files)
+    return next(
+        (Target(home, c, True) for home in homes for c in home.columns if c.header.lower() == header.lower()), None
+    )
 
 
 def find_joins(identities: dict[Table, Identity]) -> dict[Column, Target]:
@@ -114,7 +117,7 @@ def find_joins(identities: dict[Table, Identity]) -> dict[Column, Target]:
     joins = {}
     for table, identity in identities.items():
         for column in table.columns:
-            if column.header in table.declared_joins and (declared := _declared(table, column, list(identities))):
+            if column.header in table.grid.declared_joins and (declared := _declared(table, column, list(identities))):
                 joins[column] = declared
                 continue
             items = {item for cell in column.sample for item in (cell, *_SEPARATOR.split(cell), *cell.split())}

@@ -25,7 +25,8 @@ class Identity:
 
 
 def has_code_header(column: Column) -> bool:
-    return bool(words.CODES.fullmatch(key(column.own_header))) and not words.NOT_CODES.search(key(column.header))
+    header = column.own_header
+    return bool(header and words.CODES.fullmatch(key(header))) and not words.NOT_CODES.search(key(column.header))
 
 
 def is_code(column: Column) -> bool:
@@ -41,13 +42,15 @@ def is_serial(column: Column) -> bool:
 
 def _looks_like_key(first: Column, second: Column) -> bool:
     """Whatever its header, a first column of even, short signs before a column of names holds their codes."""
+    if first.share(words.NUMBERED) == 1 or (not first.own_header and first.cells[:3] == ["1", "2", "3"]):
+        return True
     is_sign = first.share(_SIGN) == 1 and len(set(map(len, first.sample))) <= 2 and rank_of(first) >= Rank.UNKNOWN
     return is_sign and not _is_period(first) and second.is_text and second.distinctness >= _NEARLY_UNIQUE
 
 
 def _code(table: Table, columns: list[Column]) -> Column | None:
-    if len(table.declared_key) == 1:
-        declared = next((c for c in columns if c.header == table.declared_key[0]), None)
+    if len(table.grid.declared_key) == 1:
+        declared = next((c for c in columns if c.header == table.grid.declared_key[0]), None)
         if declared and (is_code(declared) or not declared.is_text):
             return declared
     found = []
@@ -135,7 +138,7 @@ def identify(table: Table, given: Column | None = None, joined: Collection[Colum
         name = code if by_code else _uncoded_name(name, table, joined, others) or code
     if name and name.distinct == table.size:
         return Identity(name, code, [])
-    declared = [column for column in others if column.header in table.declared_key and column is not name]
+    declared = [column for column in others if column.header in table.grid.declared_key and column is not name]
     return Identity(
         name, code, declared or _keys(name, others, table.size) or ([code] if code and code is not name else [])
     )

@@ -73,7 +73,9 @@ def _combined(first: Table, second: Table, twins: dict[Column, Column], pairs: P
 
 def merged(first: Table, ours: Identity, second: Table, theirs: Identity) -> Table | None:
     """The two as one, if most rows of the smaller are in the other and nothing that both say differs."""
-    if first.declared_joins or second.declared_joins or is_ledger(first, ours.code) != is_ledger(second, theirs.code):
+    if first.grid.declared_joins or second.grid.declared_joins:
+        return None
+    if is_ledger(first, ours.code) != is_ledger(second, theirs.code):
         return None
     for home in targets(first, ours):
         for other in (other for other in targets(second, theirs) if _same_kind(home, other)):

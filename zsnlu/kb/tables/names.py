@@ -90,8 +90,11 @@ def _is_like_its_values(column: Column) -> bool:
 
 def check_header(table: Table) -> None:
     headers = [column.own_header for column in table.columns]
-    is_timeline = all(words.PERIOD_CELLS.fullmatch(normalize(header)) for header in headers[1:]) and not headers[0]
-    if is_timeline or any(name_rank(header) is not None for header in headers):
+    is_timeline = (
+        all(words.is_period(header) for header in headers[1:]) and not table.columns[-1].share(words.PERIOD_CELLS) > 0.8
+    )
+    is_declared = table.grid.is_one_table and bool(table.grid.origin.path)
+    if is_declared or is_timeline or any(name_rank(header) is not None for header in headers):
         return
     values = list(filter(words.is_data, headers))
     alike = [column.own_header for column in table.columns if _is_like_its_values(column)]
@@ -99,7 +102,7 @@ def check_header(table: Table) -> None:
         values += alike
     if values:
         raise ZsnluError(
-            f"{table.source}, line {table.line}: {values[0]!r:.40} looks like data, not a header. "
+            f"{table.grid.origin}, line {table.line}: {values[0]!r:.40} looks like data, not a header. "
             "Add a header row or, if this is one, give --name-column."
         )
 

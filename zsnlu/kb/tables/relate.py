@@ -21,7 +21,7 @@ def _check(tables: list[Table], name_column: str | None) -> None:
     if name_column is not None and tables and unnamed == tables:
         headers = ", ".join(f"{header!r:.40}" for header in tables[-1].headers[:20])
         raise ZsnluError(
-            f"{tables[-1].source} has no filled column {name_column!r}. Give --name-column with one of {headers}."
+            f"{tables[-1].grid.origin} has no filled column {name_column!r}. Give --name-column with one of {headers}."
         )
 
 
@@ -43,7 +43,8 @@ def relate(tables: list[Table], name_column: str | None) -> Iterator[Quad]:
     identities = _identities(tables, name_column)
     joins = find_joins(identities)
     referred: set[Column] = {target.column for target in joins.values()}
+    first_names = {table: identity.name for table, identity in identities.items()}
     for table in identities:
         if joined := [column for column in table.columns if column in joins and column not in referred]:
             identities[table] = identify(table, given_column(table, name_column), joined)
-    return to_quads(identities, joins)
+    return to_quads(identities, joins, first_names)

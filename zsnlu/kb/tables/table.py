@@ -7,6 +7,7 @@ from statistics import median
 
 from zsnlu.kb.graph import Note
 from zsnlu.kb.tables import words
+from zsnlu.kb.tables.grid import Grid
 
 SAMPLE = 200
 _LONGEST_USUAL_NAME = 60
@@ -56,7 +57,7 @@ class Column:
 
 @dataclass(eq=False)
 class Table:
-    source: str  # for messages
+    grid: Grid
     line: int
     columns: list[Column]  # the ordinary rows alone
     titles: list[str]  # the name of its sheet or file, then those of the tables merged into it
@@ -64,8 +65,6 @@ class Table:
     totals: list["Total"] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    declared_key: list[str] = field(default_factory=list)  # the headers of a database's primary key
-    declared_joins: dict[str, tuple[str, str]] = field(default_factory=dict)  # header -> a table and its header
 
     @property
     def headers(self) -> list[str]:

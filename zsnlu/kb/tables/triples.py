@@ -55,7 +55,7 @@ def _describe(kind: NamedNode, table: Table, identity: Identity, totals: list[Na
     yield from (Quad(_predicate(column), _LABEL, Literal(column.header)) for column in facts)
     sheet = {
         "titles": list(dict.fromkeys(table.titles)),
-        "files": list(dict.fromkeys(table.files)),
+        "files": list(dict.fromkeys(filter(None, table.files))),
         "name_header": name.header if name else "",
         "code": code and _predicate(code).value,
         "keys": [_predicate(column).value for column in identity.keys],
@@ -101,14 +101,16 @@ def _totals(table: Table, identity: Identity, mint: _Minter) -> tuple[list[Named
     return rows, quads
 
 
-def to_quads(identities: dict[Table, Identity], joins: dict[Column, Target]) -> Iterator[Quad]:
+def to_quads(
+    identities: dict[Table, Identity], joins: dict[Column, Target], first_names: dict[Table, Column | None]
+) -> Iterator[Quad]:
+    """A row's IRI comes from the column that would name it without joins, as it does in its table alone."""
     mint_row, mint_class = _Minter(v.ROW), _Minter(v.TABLE)
     rows = {
-        table: list(map(mint_row, identity.name.cells if identity.name else [""] * table.size))
-        for table, identity in identities.items()
+        table: list(map(mint_row, name.cells if name else [""] * table.size)) for table, name in first_names.items()
     }
     for table, identity in identities.items():
-        kind, (totals, of_totals) = mint_class(table.titles[0]), _totals(table, identity, mint_row)
+        kind, (totals, of_totals) = mint_class("".join(table.titles[:1])), _totals(table, identity, mint_row)
         yield from _describe(kind, table, identity, totals)
         yield from (Quad(row, _TYPE, kind) for row in rows[table] + totals)
         yield from _names(table, identity, rows[table])

@@ -26,6 +26,16 @@ NOUN_ENDINGS, TITLE_NOISE, TITLE_ENDINGS, MEANINGLESS, LEDGERS = _patterns(
 TOTALS, COUNTS, NOTES, STAMPS, TITLES, MARKS, PERIOD_CELLS = _patterns(
     "cells", "totals counts notes stamps titles marks periods"
 )
+MEASURES, GROUPS, CORNERS = _patterns("headers", "measures groups corners")
+AVERAGES, WHOLES, TOTAL_ENDINGS, TOTAL_HINT, PLACES = _patterns("totals", "averages wholes endings hint places")
+NOTE_LABEL, LABELS, SENTENCES, CAPTION_MARKS, NUMBERED = _patterns(
+    "cells", "note_label labels sentences caption_marks numbered"
+)
+UNITS, UNIT_LABEL, STATED_UNIT, UNITLESS, MONEY, MONEY_HEADERS, NOT_MONEY = _patterns(
+    "units", "units label stated unitless money money_headers not_money"
+)
+NAME, CAPTION_HEADERS, TOTAL = _HEADERS["name"], _HEADERS["captions"], _WORDS["totals"]["label"]
+NO_VALUE = frozenset(_CELLS["no_value"])
 ANY_ROW: str = _WORDS["subjects"]["any_row"]
 UNNAMED: str = _HEADERS["unnamed"]
 DITTOS, NO_ALIAS = frozenset(_CELLS["dittos"]), frozenset(_CELLS["no_alias"])
@@ -46,6 +56,10 @@ def spelling(cell: str) -> str:
 def name_rank(header: str) -> int | None:
     """How surely a header heads names; lower is surer."""
     return next((rank for rank, pattern in enumerate(NAMES) if pattern.fullmatch(key(header))), None)
+
+
+def is_period(cell: str) -> bool:
+    return bool(PERIOD_CELLS.fullmatch(normalize(cell[:40])))
 
 
 def is_data(cell: str) -> bool:
