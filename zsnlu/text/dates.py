@@ -63,7 +63,10 @@ def calendar_date(year: int | None, month: int, day: int | None = None, part: st
 def _date_patterns() -> list[re.Pattern[str]]:
     era = rf"(?<![a-z])(?P<era>{any_of(by_word('eras'))})"
     year = rf"(?P<year>[0-9]{{1,4}}+|[{KANJI_NUMERALS}]{{1,7}}+|元)"
-    month_and_day = rf"(?P<month>{SMALL_NUMBER})月(?!曜)(?: ?(?P<day>{SMALL_NUMBER})日(?!間)|(?P<part>{any_of(by_word('month_parts'))}))?"
+    month_and_day = (
+        rf"(?P<month>{SMALL_NUMBER})月(?!曜)"
+        rf"(?: ?(?P<day>{SMALL_NUMBER})日(?!間)|(?P<part>{any_of(by_word('month_parts'))}))?"
+    )
     patterns = [
         rf"(?:{era}|(?P<bc>{any_word('before_christ')}) ?)?{year}"
         rf"(?:(?P<span>世紀|年代|年度)|年(?!間|前(?![半後])|後(?!半))(?: ?{month_and_day})?)",

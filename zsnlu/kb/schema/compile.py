@@ -9,11 +9,12 @@ from zsnlu.kb.arrays import Arrays, Compiled, pack_lists
 from zsnlu.kb.graph import Graph, Sheet
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.kb.schema.columns import Column, Kind
+from zsnlu.kb.schema.contents import read_column
+from zsnlu.kb.schema.day_cells import Reader, examples
 from zsnlu.kb.schema.headers import Header
-from zsnlu.kb.schema.kinds import read_column
-from zsnlu.kb.schema.relations import find_faq, find_periods, find_place, move_past_midnight
+from zsnlu.kb.schema.relations import FaqFinder, find_periods, find_place, move_past_midnight
 from zsnlu.kb.schema.schema import CELL_ARRAYS
-from zsnlu.kb.schema.sources import find_sources
+from zsnlu.kb.schema.sources import Role, Source, find_sources
 from zsnlu.kb.vocabulary import XSD
 from zsnlu.text.normal import normalize
 
@@ -39,21 +40,20 @@ class _Compiler:
         self.columns: list[Column] = []
         self.tables: list[dict[str, Any]] = []
         self.table_rows: list[np.ndarray] = []
+        self.faqs = FaqFinder(graph.label)
+        self.day_examples: dict[tuple[str, int], np.ndarray] = {}
         self.unclaimed = np.ones(len(graph.facts), bool)  # the facts that are no cell of a sheet
 
     def _things(self) -> np.ndarray:
         """In the order in which the files give them."""
         graph = self.graph
-        named = np.flatnonzero(self.name_of >= 0)
-        named = named[~np.isin(named, [*graph.classes, *self._predicate_terms()])]
+        named = np.setdiff1d(np.flatnonzero(self.name_of >= 0), graph.facts[:, ::2]).tolist()
+        # Classes and predicates that are mere schema are not in the index of names.
+        named = np.array([term for term in named if term in self.names.called(graph.label(term))], np.int32)
         listed = [graph.members[sheet.kind] for sheet in graph.sheets]
-        terms = np.concatenate([*listed, graph.facts[:, 0], named, graph.facts[:, 2]])
+        terms = np.concatenate([*listed, graph.facts[:, 0], graph.facts[:, 2], named])
         terms = terms[~self.literal[terms]]
         return terms[np.sort(np.unique(terms, return_index=True)[1])].astype(np.int32)
-
-    def _predicate_terms(self) -> list[int]:
-        steps = {step for predicate in self.graph.predicates for step in predicate.steps}
-        return [term for step in steps if (term := self.graph.find(step)) is not None]
 
     def _rows(self, kinds: list[int]) -> np.ndarray:
         rows = np.unique(self.row_of[np.concatenate([self.graph.members[kind] for kind in kinds])])
@@ -76,7 +76,11 @@ class _Compiler:
         for (sheet, rows), columns in zip(sheets, own, strict=True):
             self._add_table([sheet.kind], rows, columns + self._filled(shared, rows), sheet)
         self._add_classes(loose, shared)
-        return self._arrays(), {"columns": [self._note(column) for column in self.columns], "tables": self.tables}
+        for column in self.columns:
+            if column.kind in (Kind.DAYS, Kind.HOURS):
+                self._day_examples(Reader.CELL, column)
+        notes = {"columns": list(map(self._note, self.columns)), "tables": self.tables}
+        return self._arrays(), notes | {"day_examples": list(self.day_examples)}
 
     def _add_classes(self, loose: np.ndarray, columns: list[Column]) -> None:
         below: dict[int, list[int]] = {}
@@ -178,7 +182,7 @@ class _Compiler:
     ) -> None:
         graph = self.graph
         move_past_midnight(columns)
-        faq = find_faq(columns, graph.label)
+        faq = self.faqs.find(columns)
         for column, kind in zip(faq or (), (Kind.QUESTION, Kind.ANSWER), strict=False):
             if column.kind != Kind.NAME:
                 self._set_kind(column, kind)
@@ -195,8 +199,19 @@ class _Compiler:
             "place": _numbers(find_place(columns)),
             "faq": _numbers(faq),
             "periods": [_numbers(pair) for pair in find_periods(columns)],
-            "sources": [asdict(source) for source in find_sources(columns, graph.label)],
+            "sources": [asdict(source) for source in find_sources(columns) if self._keep_timetables(source)],
         })  # fmt: skip
+
+    def _keep_timetables(self, source: Source) -> bool:
+        """False for notes that tell no times."""
+        column = self.columns[source.column]
+        told = [(self._day_examples(reader, column) >= 0).any() for reader in source.readers(column)]
+        return source.role != Role.NOTES or any(told)
+
+    def _day_examples(self, reader: str, column: Column) -> np.ndarray:
+        if (reader, column.number) not in self.day_examples:
+            self.day_examples[reader, column.number] = examples(reader, column, self.graph.label)
+        return self.day_examples[reader, column.number]
 
     def _note(self, column: Column) -> dict[str, Any]:
         note = {"predicate": column.predicate, "table": column.table, "label": column.label}
@@ -210,5 +225,6 @@ class _Compiler:
             "row_of": self.row_of,
             "cells_at": np.cumsum([0, *(len(column.rows) for column in self.columns)]),
             **{f"cell_{name}": array for name, array in narrow.items()},
+            **pack_lists("day_examples", [terms.tolist() for terms in self.day_examples.values()]),
             **pack_lists("table_rows", [rows.tolist() for rows in self.table_rows]),
         }

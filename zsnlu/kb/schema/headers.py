@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from zsnlu.kb.schema.words import header_pattern, section
-from zsnlu.text.amounts import parse_value
 from zsnlu.text.normal import normalize
-from zsnlu.text.units import Amount, any_of, each_word, periods, units
+from zsnlu.text.numerals import read_number
+from zsnlu.text.units import any_of, each_word, periods, units
 
 CURRENCIES = ("yen", "dollar", "euro")
 _BRACKETED = re.compile(r"[(\[【〔<〈]([^()\[\]【】〔〕<>〈〉]*)[)\]】〕>〉]|単位 ?:? ?(\S+)")
@@ -25,18 +25,24 @@ class Unit:
 
 def read_unit(written: str) -> Unit | None:
     """千円, kg, 円/月 and 万km are units. 基本 and 税込 are none."""
-    written = re.sub(r"^単位 ?:? ?", "", unicodedata.normalize("NFKC", written).strip("()（） "))
-    whole = normalize(written)
-    top, _, bottom = (whole, "", "") if whole in units() else whole.partition("/")
-    scale, name = re.fullmatch(f"({_SCALE}?)(.*)", top.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
-    name = each_word(section("units")["spellings"]).get(name, name)
-    if not (name in units() or name in section("units")["plain"].split() or scale) or not (scale or name):
+    written = re.sub(r"^単位 ?:? ?", "", unicodedata.normalize("NFKC", written).strip("() "))
+    top, _, bottom = (written, "", "") if written.lower() in units() else written.partition("/")
+    top, per = top.strip(), periods().get(bottom.strip().lower(), "")
+    scale = match[0] if (match := re.match(_SCALE, top)) else ""
+    name = top.removeprefix(scale).lower()
+    spelled = each_word(section("units")["spellings"]).get(name, name)
+    if spelled in units():
+        dimension, size = units()[spelled][0]
+    elif spelled in section("units")["plain"].split() or (scale and len(spelled) <= 2):
+        dimension, size = spelled, 1
+    else:
         return None
-    one: Amount | None = parse_value(f"1{scale}{name}")
-    if one is None or (scale and name and name not in units() and len(name) > 2):
-        return None
-    shown = name if top.isascii() and not name.isascii() else written
-    return Unit(shown, one.dimension, one.low, periods().get(bottom.strip(), ""))
+    shown = scale + spelled if spelled != name else top if per else written
+    return Unit(shown, dimension, float(size * read_number(f"1{scale}")), per)
+
+
+def tax_basis(normal: str) -> str:
+    return next((basis for basis in ("included", "excluded") if header_pattern(f"tax_{basis}").search(normal)), "")
 
 
 class Header:
@@ -54,7 +60,7 @@ class Header:
 
     @cached_property
     def tax(self) -> str:
-        return next((basis for basis in ("included", "excluded") if self.says(f"tax_{basis}")), "")
+        return tax_basis(self.text)
 
     @cached_property
     def unit(self) -> Unit | None:
@@ -64,15 +70,15 @@ class Header:
 
     def _unit_candidates(self) -> list[str]:
         asides = [first or second for first, second in _BRACKETED.findall(self._cased)][::-1]
-        pieces = [piece for aside in asides for piece in (aside, *re.split("[、,・: ]", aside))]
+        pieces = [piece for aside in asides for piece in (aside, *re.split("[、,・: ]", aside)) if piece != "M"]
         rest = _BRACKETED.sub("", self._cased).strip()
         # A capital alone is rather a grade or a size, and a unit after a digit belongs to it: サイズM, 100g.
         latin = re.search(
             r"(?:(?<=[^ -~])|(?<= ))(?![A-Z]$|(?i:min|second)$)([万千]?[A-Za-zμ°%][A-Za-z/]*[23]?)$", rest
         )
         japanese = re.search(rf"(?:(?<=[ :/])[^ :/0-9]+|(?<![0-9万千百]){_SCALE}?円|{_SCALE}[人a-z]+|%)$", rest)
-        suffixes = [match[0] for match in (japanese, latin) if match and match[0] not in periods()]
-        return [*pieces, *suffixes, *([latin[0]] if latin else []), self._given_unit]
+        suffixes = [match[0] for match in (latin, japanese) if match and (match is latin or match[0] not in periods())]
+        return [*pieces, *suffixes[: 1 if latin and "/" in latin[0] else 2], self._given_unit]
 
     @cached_property
     def implied_unit(self) -> Unit | None:
@@ -84,5 +90,5 @@ class Header:
         if self.unit and self.unit.per:
             return self.unit.per
         named = any_of(word for word in periods() if word[-1] in "額給収俸")
-        match = re.search(f"/ ?({any_of(periods())})(?![a-z])|({named})", self.text)
-        return periods()[match[1] or match[2]] if match else ""
+        patterns = [f"/ ?({any_of(periods())})(?![a-z])", f"({named})", *[section("units")["billed"]] * self.money]
+        return next((periods()[match[1]] for pattern in patterns if (match := re.search(pattern, self.text))), "")

@@ -31,7 +31,7 @@ def are_lists(cells: list[str], expected: bool) -> bool:
     if len(several) < (0.1 if expected else 0.2) * len(cells) or not several:
         return False
     parts = [part for _, found in several for part in found]
-    wordy = sum(len(_ASIDE.sub("", part)) > _LONGEST_ITEM or looks_like("sentence", part) for part in parts)
+    wordy = sum(len(_ASIDE.sub("", part)) > _LONGEST_ITEM or looks_like("clause", part) for part in parts)
     if wordy > 0.1 * len(parts):
         return False
     uses, whole = Counter(part for found in divided for part in set(found)), set(cells)

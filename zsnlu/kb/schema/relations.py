@@ -1,14 +1,13 @@
 """Columns that belong together: a start and its end, latitude and longitude, a question and its answer."""
 
 from collections.abc import Callable
-from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.kb.schema.headers import Header
-from zsnlu.kb.schema.kinds import normal_cell
-from zsnlu.kb.schema.words import looks_like, section
+from zsnlu.kb.schema.words import looks_like, normal_cell, section
 from zsnlu.text.dates import MINUTES_IN_DAY
 
 Pair = tuple[Column, Column]
@@ -16,15 +15,23 @@ _DAWN = 300  # a last order or last train before 5:00 belongs to the evening bef
 _WORDY = (Kind.NAME, Kind.TEXT, Kind.PROSE, Kind.CATEGORY, Kind.LIST, Kind.QUESTION, Kind.ANSWER)
 
 
+class _Look(NamedTuple):
+    asks: int  # 2 by its header, 1 by its cells, else 0
+    answers: int
+    length: float
+
+
 def find_periods(columns: list[Column], groups: tuple[str, ...] = ("stays", "journeys")) -> list[Pair]:
-    timed = [(column, Header(column.label).text) for column in columns if column.kind in (Kind.DATE, Kind.CLOCK)]
+    timed = {_plain(Header(column.label).text): column for column in columns if column.kind in (Kind.DATE, Kind.CLOCK)}
     words = [pair for group in groups for pair in section("pairs")[group]]
-    return [
-        (start, end)
-        for (start, first), (end, second) in permutations(timed, 2)
-        if start.profile.dimension == end.profile.dimension
-        and any(a in first and _plain(first.replace(a, b)) == _plain(second) for a, b in words)
-    ]
+    pairs = (
+        (start, timed.get(_plain(header.replace(first, second))))
+        for start in timed.values()
+        for header in [Header(start.label).text]
+        for first, second in words
+        if first in header
+    )
+    return list(dict.fromkeys((a, b) for a, b in pairs if b and a.profile.dimension == b.profile.dimension))
 
 
 def _plain(header: str) -> str:
@@ -58,23 +65,31 @@ def find_place(columns: list[Column]) -> Pair | None:
     return (latitudes[0], longitudes[0]) if latitudes and longitudes else None
 
 
-def find_faq(columns: list[Column], text: Callable[[int], str]) -> Pair | None:
-    def cells(column: Column) -> list[str]:
-        return [normal_cell(text(term)) for term in column.terms[:: len(column.terms) // 50 + 1].tolist()]
+class FaqFinder:
+    """In a graph many tables share a column, whose cells are looked at once."""
 
-    def length(column: Column) -> float:
-        return float(np.mean([len(cell) for cell in cells(column)]))
+    def __init__(self, text: Callable[[int], str]) -> None:
+        self._text = text
+        self._looks: dict[int, _Look] = {}
 
-    def share(column: Column, look: str) -> float:
-        return float(np.mean([looks_like(look, cell) for cell in cells(column)]))
+    def _look(self, column: Column) -> _Look:
+        if column.number not in self._looks:
+            cells = [normal_cell(self._text(term)) for term in column.terms[:: len(column.terms) // 50 + 1].tolist()]
+            header = Header(column.label)
+            length, questions, sentences = np.mean(
+                [(len(cell), looks_like("question", cell), looks_like("sentence", cell)) for cell in cells], axis=0
+            )
+            asks = 2 if header.says("question") and length >= 5 else int(length >= 8 and questions >= 0.6)
+            answers = 2 if header.says("answer") else int(length >= 12 and sentences >= 0.5)
+            self._looks[column.number] = _Look(asks * (column.kind in _WORDY), answers, length)
+        return self._looks[column.number]
 
-    wordy = [column for column in columns if column.kind in _WORDY and len(column.terms)]
-    answers = [column for column in columns if Header(column.label).says("answer") and column.kind != Kind.MARK]
-    questions = [column for column in wordy if Header(column.label).says("question") and length(column) >= 5]
-    questions = questions or [column for column in wordy if length(column) >= 8 and share(column, "question") >= 0.6]
-    if not questions:
-        return None
-    others = [column for column in wordy if column is not questions[0]]
-    answers = [column for column in answers if column is not questions[0]]
-    answers = answers or [column for column in others if length(column) >= 12 and share(column, "sentence") >= 0.5]
-    return (questions[0], max(answers, key=length)) if answers else None
+    def find(self, columns: list[Column]) -> Pair | None:
+        question = max(columns, key=lambda column: self._look(column).asks, default=None)
+        others = [column for column in columns if column is not question and column.kind != Kind.MARK]
+        answer = max(others, key=lambda column: self._look(column)[1:], default=None)
+        return (
+            (question, answer)
+            if question and answer and self._look(question).asks and self._look(answer).answers
+            else None
+        )

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from zsnlu.kb.rows import RowSet, as_mask, row_set
-from zsnlu.kb.schema.columns import NO, UNKNOWN, YES, Column, Kind
-from zsnlu.kb.schema.kinds import normal_cell
+from zsnlu.kb.schema.columns import Column, Kind
+from zsnlu.kb.schema.day_cells import DayCells, Reader
 from zsnlu.kb.schema.sources import Role, Source
 from zsnlu.kb.schema.timetable import Level, Timetable
-from zsnlu.kb.schema.timetable_reader import read_closures, read_timetable
+from zsnlu.kb.schema.timetable_reader import read_timetable
 from zsnlu.text.dates import DAYS_IN_LEAP_YEAR, MINUTES_IN_DAY
 from zsnlu.text.days import Day, day_of_leap_year
 
@@ -19,39 +19,14 @@ SILENT = -1  # the row's cell is blank, or says nothing of this
 _WHOLE_WEEK = 5  # with this many columns of weekdays, a day without one is a day off
 
 
-class Timetables:
-    """A column's cells as timetables, each distinct one read once."""
-
-    def __init__(self, column: Column, text: Callable[[int], str], read: Callable[[str], Timetable]) -> None:
-        terms, cells = np.unique(column.terms, return_inverse=True)
-        numbers: dict[Timetable, int] = {}
-        read_as = [numbers.setdefault(read(normal_cell(text(term))), len(numbers)) for term in terms.tolist()]
-        self._distinct, self._of_cell = list(numbers), np.array(read_as, np.int32)[cells]
-
-    def each(self, judge: Callable[[Timetable], int]) -> np.ndarray:
-        return np.array([judge(timetable) for timetable in self._distinct], np.int8)[self._of_cell]
-
-
-def covering(timetable: Timetable, day: Day, closed: bool) -> int:
-    """Whether a cell names a day, be it as open or as closed."""
-    level = timetable.open_at(day)
-    if level == Level.UNSURE:
-        return UNKNOWN
-    if level == Level.SOMETIMES:
-        return NO if day.every else YES
-    if (level == Level.NEVER) == closed:
-        return YES
-    is_half_closed = closed and any(not rule.open and rule.covers(day) for rule in timetable.rules if rule.spans)
-    return UNKNOWN if timetable.irregular or is_half_closed else NO
-
-
 class Schedule:
-    def __init__(self, sources: list[Source], columns: list[Column], rows: RowSet, text: Callable[[int], str]) -> None:
-        self._sources, self._all_columns, self._row_set, self._text = sources, columns, rows, text
+    def __init__(
+        self, sources: list[Source], columns: list[Column], rows: RowSet, cells: Callable[[str, Column], DayCells]
+    ) -> None:
+        self._sources, self._all_columns, self._row_set, self._cells = sources, columns, rows, cells
         numbers = [number for source in sources for number in (source.column, source.end) if number is not None]
         self.columns = [columns[number] for number in dict.fromkeys(numbers)]
         self.at = lru_cache(256)(self._at)
-        self._timetables = lru_cache(None)(self._read)
 
     @cached_property
     def _size(self) -> int:
@@ -83,34 +58,30 @@ class Schedule:
 
     def _on(self, day: Day, minute: int | None) -> np.ndarray:
         hours = self._hours(day, minute)
-        gates = np.array([hours, self._for_days(Role.TICKS, day, minute), *self._gates(day, minute)])
+        days = [self._levels(source, day, minute) for source in self._of(Role.DAYS)]
+        told = np.array([hours, self._for_days(Role.TICKS, day, minute), *days])
+        gates = np.array([*told, *self._doubts(day, minute)])
         levels = np.where(gates == SILENT, ALWAYS, gates).min(axis=0)
-        is_told = (gates[: 2 + len(self._of(Role.DAYS))] != SILENT).any(axis=0) if minute is None else hours != SILENT
-        if day.new_year:  # any column that speaks of it settles it
-            return np.where(
-                levels == NEVER, NEVER, np.where((gates[1:] == ALWAYS).any(axis=0), ALWAYS, levels * is_told + ~is_told)
-            )
+        if day.new_year and minute is None:  # few cells speak of it, and one that does settles it
+            return np.where((levels != NEVER) & (told == ALWAYS).any(axis=0), ALWAYS, np.minimum(levels, UNSURE))
+        is_told = (told != SILENT).any(axis=0) if minute is None else hours != SILENT
         return np.where(is_told, levels, np.minimum(levels, UNSURE))
 
     def _of(self, role: Role) -> list[Source]:
         return [source for source in self._sources if source.role == role]
 
-    def _gates(self, day: Day, minute: int | None) -> list[np.ndarray]:
-        def doubt(timetable: Timetable) -> int:
+    def _doubts(self, day: Day, minute: int | None) -> list[np.ndarray]:
+        """What can close a row, or leave it unsure, but never opens it."""
+
+        def irregularity(timetable: Timetable) -> int:
             return UNSURE if timetable.irregular else SILENT
 
         def closure(timetable: Timetable) -> int:
-            is_named = any(rule.covers(day) for rule in timetable.rules)
-            return timetable.open_at(day, minute) if is_named else SILENT
+            return timetable.open_at(day, minute) if any(rule.covers(day) for rule in timetable.rules) else SILENT
 
         return [
-            *(self._levels(source, day, minute) for source in self._of(Role.DAYS)),
-            *(self._by_row(source, self._timetables(source, True).each(closure)) for source in self._of(Role.NOTES)),
-            *(
-                self._by_row(source, self._timetables(source).each(doubt))
-                for source in self._of(Role.HOURS)
-                if source.end is None
-            ),
+            *(self._judged(source, Reader.NOTED_CLOSURES, closure) for source in self._of(Role.NOTES)),
+            *(self._judged(source, Reader.CELL, irregularity) for source in self._of(Role.HOURS) if source.end is None),
         ]
 
     def _hours(self, day: Day, minute: int | None) -> np.ndarray:
@@ -148,26 +119,22 @@ class Schedule:
     def _either(self, levels: list[np.ndarray]) -> np.ndarray:
         return np.max([np.full(self._size, SILENT, np.int8), *levels], axis=0)
 
-    def _read(self, source: Source, closures: bool = False) -> Timetables:
-        column = self._all_columns[source.column]
-        closed = column.profile.closed
-        return Timetables(column, self._text, read_closures if closures else lambda cell: read_timetable(cell, closed))
+    def _judged(self, source: Source, reader: str, judge: Callable[[Timetable], int]) -> np.ndarray:
+        return self._by_row(source, self._cells(reader, self._all_columns[source.column]).each(judge))
 
     def _by_row(self, source: Source, levels: np.ndarray | np.int8) -> np.ndarray:
         """Of a row's several cells, any closed day closes it, and any open day opens it."""
-        column, sign = self._all_columns[source.column], 1
-        by_row = np.full(self._size, SILENT, np.int8)
-        if column.profile.closed:
-            by_row[column.rows], sign = ALWAYS, -1
-        (np.maximum if sign > 0 else np.minimum).at(by_row, column.rows, levels)
+        column, by_row = self._all_columns[source.column], np.full(self._size, SILENT, np.int8)
+        by_row[column.rows] = levels
+        (np.minimum if column.profile.closed else np.maximum).at(by_row, column.rows, levels)
         return by_row
 
     def _levels(self, source: Source, day: Day, minute: int | None) -> np.ndarray:
         column = self._all_columns[source.column]
-        if source.end is not None or (column.kind == Kind.DATE and not column.profile.closed):
-            return self._between(column, self._all_columns[source.end or source.column], day, minute)
         if column.kind == Kind.MARK:
             return self._by_row(source, np.array([NEVER, ALWAYS, UNSURE], np.int8)[column.truth])
+        if not (readers := source.readers(column)):
+            return self._between(column, column if source.end is None else self._all_columns[source.end], day, minute)
 
         def judge(timetable: Timetable) -> int:
             if source.role == Role.NOTES and not timetable.spans:
@@ -177,7 +144,7 @@ class Schedule:
             is_irregular = source.role == Role.DAYS and timetable.irregular
             return min(level, UNSURE) if lacks_hours or is_irregular else level
 
-        return self._by_row(source, self._timetables(source).each(judge))
+        return self._judged(source, readers[0], judge)
 
     def _between(self, start: Column, end: Column, day: Day, minute: int | None) -> np.ndarray:
         """For opening and closing times, or the first and last day of a season."""

@@ -10,9 +10,9 @@ from zsnlu.kb.arrays import Arrays, Ragged
 from zsnlu.kb.graph import Graph
 from zsnlu.kb.rows import row_set
 from zsnlu.kb.schema.columns import Column, Kind, Profile, Table
-from zsnlu.kb.schema.schedule import Schedule, Timetables, covering
+from zsnlu.kb.schema.day_cells import DayCells, Reader, examples, names_day
+from zsnlu.kb.schema.schedule import Schedule
 from zsnlu.kb.schema.sources import Source
-from zsnlu.kb.schema.timetable_reader import read_timetable
 from zsnlu.text.days import Day
 
 __all__ = ["CELL_ARRAYS", "Schedule", "Schema"]
@@ -23,7 +23,9 @@ CELL_ARRAYS = ("rows", "terms", "facts", "low", "high", "truth", "targets")
 class Schema:
     def __init__(self, arrays: Arrays, notes: dict[str, Any], graph: Graph) -> None:
         self.things, self.row_of = arrays["things"], arrays["row_of"]  # row -> term, and term -> row or -1
-        self._graph = graph
+        self._graph, self._examples = graph, Ragged(arrays, "day_examples")
+        self._examples_at = {(reader, column): at for at, (reader, column) in enumerate(notes["day_examples"])}
+        self._day_cells = lru_cache(None)(self._read_day_cells)
         at = arrays["cells_at"].tolist()
         self.columns = [
             Column(
@@ -39,13 +41,14 @@ class Schema:
         rows = Ragged(arrays, "table_rows")
         self.tables = [self._table(number, note, rows[number]) for number, note in enumerate(notes["tables"])]
         self.schedules = {
-            table.number: Schedule([Source(**one) for one in note["sources"]], self.columns, table.rows, graph.label)
+            table.number: Schedule(
+                [Source(**one) for one in note["sources"]], self.columns, table.rows, self._day_cells
+            )
             for table, note in zip(self.tables, notes["tables"], strict=True)
             if note["sources"]
         }
         # For each cell of a column, whether it names the day: YES, NO or UNKNOWN.
         self.on_day: Callable[[Column, Day], np.ndarray] = lru_cache(1024)(self._on_day)
-        self._timetables = lru_cache(None)(self._read_timetables)
 
     def _table(self, number: int, note: dict[str, Any], rows: np.ndarray) -> Table:
         def one(name: str) -> Column | None:
@@ -70,8 +73,9 @@ class Schema:
             [pair(period) for period in note["periods"]],
         )
 
-    def _read_timetables(self, column: Column) -> Timetables:
-        return Timetables(column, self._graph.label, lambda cell: read_timetable(cell, column.profile.closed))
+    def _read_day_cells(self, reader: str, column: Column) -> DayCells:
+        at, text = self._examples_at.get((reader, column.number)), self._graph.label
+        return DayCells(reader, column, text, examples(reader, column, text) if at is None else self._examples[at])
 
     def _on_day(self, column: Column, day: Day) -> np.ndarray:
-        return self._timetables(column).each(lambda timetable: covering(timetable, day, column.profile.closed))
+        return self._day_cells(Reader.CELL, column).each(lambda cell: names_day(cell, day, column.profile.closed))

@@ -1,21 +1,15 @@
 """Choosing the columns that tell when a table's rows are open."""
 
-import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
-
-import numpy as np
+from enum import IntEnum, StrEnum
+from functools import lru_cache
 
 from zsnlu.kb.schema.columns import Column, Kind
+from zsnlu.kb.schema.day_cells import Reader
 from zsnlu.kb.schema.headers import Header
-from zsnlu.kb.schema.kinds import normal_cell
 from zsnlu.kb.schema.relations import find_periods
-from zsnlu.kb.schema.timetable_reader import read_closures, read_timetable
 from zsnlu.kb.schema.timetable_words import pieces, without_days
 from zsnlu.kb.schema.words import header_pattern
-
-_MOST_NOTES = 5000
 
 
 class Role(StrEnum):
@@ -32,85 +26,90 @@ class Source:
     end: int | None = None  # the column that ends what `column` starts
     days: str = ""  # the header, if it names the days that the column is about
 
-
-def _days_in(column: Column) -> str:
-    text = Header(column.label).text
-    has_days = any(not when.is_seasonal for piece in pieces(text) for when in piece.days)
-    return text if has_days and not column.profile.closed else ""
-
-
-def _stem(column: Column) -> str:
-    """A header without its days and parts of the day: 診療時間 of 土曜午前診療時間."""
-    return header_pattern("parts").sub("", without_days(Header(column.label).text))
+    def readers(self, column: Column) -> list[Reader]:
+        """How its cells are read as timetables, if they are."""
+        if self.role == Role.NOTES:
+            return [Reader.NOTED_HOURS, Reader.NOTED_CLOSURES]
+        is_typed = self.end is not None or column.kind == Kind.MARK
+        return [] if is_typed or (column.kind == Kind.DATE and not column.profile.closed) else [Reader.CELL]
 
 
-def _rank(stem: str) -> int:
-    if header_pattern("side_hours").search(stem):
-        return 3
-    return 0 if header_pattern("open").search(stem) else 1 if header_pattern("plain").search(stem) else 2
+class _Subject(IntEnum):
+    """What a header says that its days or hours are for. The first tells best when the row is open."""
+
+    OPENING = 0  # 営業時間
+    NOTHING = 1  # 時間, 土曜
+    OTHER = 2  # 受取時間
+    SIDE = 3  # 延長保育時間
+
+
+@lru_cache(maxsize=4096)
+def _read_header(label: str) -> tuple[str, str, _Subject]:
+    """The header if it names days; what is left without its days and parts of the day; what that is about."""
+    text = Header(label).text
+    names_days = any(not when.is_seasonal for piece in pieces(text) if piece.kind == "days" for when in piece.days)
+    stem = header_pattern("parts").sub("", without_days(text))
+    subjects = {"side_hours": _Subject.SIDE, "open": _Subject.OPENING, "plain": _Subject.NOTHING}
+    subject = next((subject for name, subject in subjects.items() if header_pattern(name).search(stem)), _Subject.OTHER)
+    return text if names_days else "", stem, subject
+
+
+def _subject(column: Column) -> _Subject:
+    return _read_header(column.label)[2]
 
 
 def _hours(columns: list[Column]) -> list[Source]:
-    """The main hours, which may take several columns. 延長保育時間 and 朝食時間 are other hours."""
+    """The main hours, which may take several columns."""
     found: list[tuple[Column, Column | None]] = [
         (column, None) for column in columns if column.kind == Kind.HOURS and not column.profile.closed
     ]
     found += [pair for pair in find_periods(columns, ("stays",)) if pair[0].kind == Kind.CLOCK]
-    stems = [_stem(start) for start, _ in found]
-    if not found:
-        return []
-    best = min(stems, key=lambda stem: (_rank(stem), bool(header_pattern("notes").search(stem))))
+    headers = [_read_header(start.label) for start, _ in found]
+    best = min(headers, key=lambda header: (header[2], bool(header_pattern("notes").search(header[1]))), default=None)
     return [
-        Source(Role.HOURS, start.number, end and end.number, _days_in(start))
-        for (start, end), stem in zip(found, stems, strict=True)
-        if _rank(stem) < 3 and (stem == best or _rank(stem) == 1)
+        Source(Role.HOURS, start.number, end and end.number, days)
+        for (start, end), (days, stem, subject) in zip(found, headers, strict=True)
+        if best and subject != _Subject.SIDE and (stem == best[1] or subject == _Subject.NOTHING)
     ]
 
 
-def _days(columns: list[Column], has_hours: bool) -> list[Source]:
-    closed = [column for column in columns if column.profile.closed and column.kind != Kind.MARK]
-    closed = [column for column in closed if column.kind in (Kind.DAYS, Kind.DATE, Kind.HOURS, Kind.LINK)]
-    listed = [column for column in columns if column.kind == Kind.DAYS and not column.profile.closed]
-    # Several columns of days, as for kinds of rubbish, are each about something else.
-    ranked = [column for column in listed if _rank(_stem(column)) <= (2 if has_hours and len(listed) == 1 else 1)]
-    chosen = [*closed, *(ranked if len(ranked) == 1 else [])]
-    if not chosen and not has_hours:
-        return []
-    dated = [column for column in columns if column.kind == Kind.DATE and Header(column.label).says("open")]
-    periods = find_periods(dated, ("stays",))
-    seasons = [
+def _days(columns: list[Column]) -> list[Source]:
+    closed = [
         column
-        for column in dated
-        if column not in closed
-        and not any(column in pair for pair in periods)
-        and (Header(column.label).says("season") or re.search("開催|実施", column.label))
+        for column in columns
+        if column.profile.closed and column.kind in (Kind.DAYS, Kind.DATE, Kind.HOURS, Kind.LINK)
     ]
-    return [Source(Role.DAYS, column.number) for column in chosen + seasons] + [
-        Source(Role.DAYS, start.number, end.number) for start, end in periods[:1]
-    ]
+    listed = [column for column in columns if column.kind == Kind.DAYS and column not in closed]
+    # Of several columns of days, as for kinds of rubbish, each is about something else.
+    opening = [column for column in listed if _subject(column) <= _Subject.NOTHING]
+    return [Source(Role.DAYS, column.number) for column in closed + opening * (len(opening) == 1)]
 
 
-def _ticks(columns: list[Column]) -> list[Source]:
-    marked = [column for column in columns if column.kind in (Kind.MARK, Kind.CATEGORY, Kind.TEXT, Kind.DAYS)]
-    return [
-        Source(Role.TICKS, column.number, days=days)
-        for column in marked
-        if (days := _days_in(column))
-        and (_rank(_stem(column)) == 1 or (column.kind == Kind.MARK and _rank(_stem(column)) == 0))
-    ]
+def _dates(columns: list[Column], is_event: bool) -> list[Source]:
+    """A season, or the date of what has a plain start and end."""
+    dated = [column for column in columns if column.kind == Kind.DATE and not column.profile.closed]
+    dated = [column for column in dated if _subject(column) <= (_Subject.NOTHING if is_event else _Subject.OPENING)]
+    if periods := find_periods(dated, ("stays",)):
+        return [Source(Role.DAYS, periods[0][0].number, periods[0][1].number)]
+    single = [column for column in dated if Header(column.label).says("held_on")]
+    return [Source(Role.DAYS, column.number) for column in single[:1]]
 
 
-def _tells_times(column: Column, text: Callable[[int], str]) -> bool:
-    cells = (normal_cell(text(term)) for term in np.unique(column.terms)[:_MOST_NOTES].tolist())
-    likely = (cell for cell in cells if re.search("休|[0-9][:時]", cell))
-    return any(read_timetable(cell).spans or read_closures(cell).rules for cell in likely)
+def _ticks(columns: list[Column], has_hours: bool) -> list[Source]:
+    marked = [column for column in columns if column.kind in (Kind.MARK, Kind.CATEGORY, Kind.TEXT)]
+    marked = [column for column in marked if _read_header(column.label)[0] and not column.profile.closed]
+    plain = [column for column in marked if _subject(column) == _Subject.NOTHING]
+    said = [column for column in marked if _subject(column) == _Subject.OPENING and column.kind == Kind.MARK]
+    chosen = said + plain * (has_hours or len(plain) > 2)  # a lone 月 or 日 is no weekday
+    return [Source(Role.TICKS, column.number, days=_read_header(column.label)[0]) for column in chosen]
 
 
-def find_sources(columns: list[Column], text: Callable[[int], str]) -> list[Source]:
-    hours, ticks = _hours(columns), _ticks(columns)
-    if not hours and len(ticks) == 1 and _rank(_stem(next(c for c in columns if c.number == ticks[0].column))):
-        ticks = []  # a lone 月 or 日 is no weekday
-    sources = [*hours, *_days(columns, bool(hours)), *ticks]
-    used = {source.column for source in sources}
-    notes = [column for column in columns if column.number not in used and Header(column.label).says("notes")]
-    return sources and sources + [Source(Role.NOTES, column.number) for column in notes if _tells_times(column, text)]
+def find_sources(columns: list[Column]) -> list[Source]:
+    hours = _hours(columns)
+    sources = [*hours, *_days(columns), *_ticks(columns, bool(hours))]
+    if not sources:
+        return []
+    used = [column for column in columns if column.number in {source.column for source in sources}]
+    notes = [column for column in columns if column not in used and Header(column.label).says("notes")]
+    is_event = any(_subject(column) == _Subject.NOTHING for column in used)
+    return sources + _dates(columns, is_event) + [Source(Role.NOTES, column.number) for column in notes]

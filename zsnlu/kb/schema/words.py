@@ -4,7 +4,10 @@ import re
 from functools import cache
 from typing import Any
 
+from zsnlu.text.normal import normalize
 from zsnlu.text.units import language_file
+
+_LONGEST_READ = 400
 
 
 def section(name: str) -> dict[str, Any]:
@@ -23,3 +26,8 @@ def cell_pattern(name: str) -> re.Pattern[str]:
 
 def looks_like(name: str, normal: str) -> bool:
     return cell_pattern(name).fullmatch(normal) is not None
+
+
+def normal_cell(text: str) -> str:
+    """The part of a cell that is read, in normal form."""
+    return normalize(text[:_LONGEST_READ]).strip()
