@@ -54,9 +54,12 @@ def _date_spellings(header: Header, texts: list[str]) -> list[str]:
     return []
 
 
-def _time_spellings(header: Header, texts: list[str]) -> list[str]:
+def _other_spellings(header: Header, texts: list[str]) -> list[str]:
     if header.unit or header.says("code"):
         return []
+    pairs = [text for text in texts if "/" in text]
+    if header.says("rate") or _all_match("1/[2-8]|2/[35]|3/[458]|[57]/8|9/10|[13579]/16", pairs):
+        return ["fraction"] * bool(pairs)
     if header.says("month") or header.says("time"):
         return ["month" if header.says("month") else "time"]
     has_seconds = any(re.fullmatch("[0-9]+:[0-9]{2}:(?!00)[0-9.]+", text) for text in texts)
@@ -78,7 +81,7 @@ def _in_years(text: str) -> str:
 
 class CellReader:
     def __init__(self, header: Header, texts: list[str], whole_cells_only: bool) -> None:
-        self.spellings = _date_spellings(header, texts) or _time_spellings(header, texts)
+        self.spellings = _date_spellings(header, texts) or _other_spellings(header, texts)
         self._whole_cells_only = whole_cells_only
         self._are_ages = header.says("age") or sum("歳" in text for text in texts) > len(texts) / 3
         numbered = [match for text in texts if (match := _NUMBERED.fullmatch(text)) and not parse_value(text)]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from statistics import median
 
 from zsnlu.kb.schema.columns import UNKNOWN, YES, Kind
-from zsnlu.kb.schema.headers import Header
+from zsnlu.kb.schema.headers import CURRENCIES, Header
 from zsnlu.kb.schema.lists import are_lists
 from zsnlu.kb.schema.marks import is_undecided, read_mark, read_worded_mark
 from zsnlu.kb.schema.measures import DATES, TIMES, Cell, Measure, is_known
@@ -43,7 +43,8 @@ class Sample:
             return True
         if kind in (Kind.NAME, Kind.LINK, Kind.CODE):
             is_plain = kind == Kind.NAME and is_known(measure.dimension) and not self._is_code()
-            return measure.share >= 0.8 and (measure.dimension in DATES or is_plain or self._is_numbering())
+            is_label = (is_plain or self._is_numbering()) and not self.header.says("code")
+            return measure.share >= 0.8 and (measure.dimension in DATES or is_label)
         if kind not in (Kind.CATEGORY, Kind.TEXT, Kind.LIST, Kind.MARK) and not self.header.money:
             return False
         if self._is_numbering() or not is_known(measure.dimension):
@@ -75,7 +76,8 @@ class Sample:
 
     def _identifier(self) -> Kind | None:
         header = self.header
-        if self._looking_like("url") >= _MOST:
+        domains = self._matching(r"[-a-z0-9]+\.[-a-z0-9.]*[a-z]\S*") if header.says("url") else 0
+        if max(self._looking_like("url"), domains) >= _MOST:
             return Kind.URL
         is_angle = header.says("latitude") or header.says("longitude")
         is_precise = self._matching(r".*[0-9]\.[0-9]{4}.*") > 0
@@ -103,11 +105,9 @@ class Sample:
 
     def _schedule(self) -> Kind | None:
         header, measure = self.header, self.measure
-        is_amount = measure.dimension != "clock" and measure.whole_share >= _MOST
-        if is_amount and measure.dimension == "duration" and header.says("open"):
-            return Kind.HOURS if self._looking_like("all_day") >= _MOST else None
-        if is_amount and not header.says("closed") and self._matching("毎月.*") < _MOST:
-            return None
+        is_amount = measure.dimension not in ("", "clock") and min(measure.share, measure.whole_share) >= _MOST
+        if is_amount and not (header.says("closed") or header.says("open") or self._matching("毎月.*|.*:.*~.*")):
+            return None  # 24時間 as a length of time, 800円/月
         is_prose = header.says("prose") or (header.says("notes") and not header.says("open"))
         if self._share(lambda normal: read_timetable(normal).first_and_last) >= (0.9 if is_prose else 0.5):
             return Kind.HOURS
@@ -127,14 +127,15 @@ class Sample:
         if measure.dimension in TIMES:
             is_time = measure.share >= _MOST and (measure.whole_share >= 0.4 or header.says("date"))
             return None if not is_time else Kind.CLOCK if measure.dimension == "clock" else Kind.DATE
+        if self._is_numbering() and measure.share >= _MOST and not (header.money or header.text.endswith("数")):
+            return Kind.CATEGORY
         if header.money or header.unit or header.says("quantity") or header.says("age"):
             return Kind.AMOUNT if measure.share >= 0.5 and self._length <= _PROSE else None
-        if self._is_numbering() and measure.share >= _MOST:
-            return Kind.CATEGORY
         is_lettered = measure.dimension.isascii() and not is_known(measure.dimension) and len(self._normals) < 8
         has_codes = self._matching("[a-z][-a-z0-9]{0,7}") >= 0.1  # rooms 101 and H2
         leading = self._matching("(?:[^0-9]{0,4}[0-9]|[〇一二三四五六七八九十百千壱弐参]|無料).*")
-        is_amount = measure.whole_share >= _MOST and leading >= _MOST and not is_lettered and not has_codes
+        stated = measure.share if measure.dimension in CURRENCIES else measure.whole_share
+        is_amount = stated >= _MOST and leading >= _MOST and not is_lettered and not has_codes
         return Kind.AMOUNT if is_amount else None
 
     def _text(self, variety: float) -> Kind:

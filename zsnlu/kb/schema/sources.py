@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.kb.schema.day_cells import Reader
@@ -48,7 +49,7 @@ def _read_header(label: str) -> tuple[str, str, _Subject]:
     """The header if it names days; what is left without its days and parts of the day; what that is about."""
     text = Header(label).text
     names_days = any(not when.is_seasonal for piece in pieces(text) if piece.kind == "days" for when in piece.days)
-    stem = header_pattern("parts").sub("", without_days(text))
+    stem = header_pattern("parts").sub("", without_days(text)).strip()
     subjects = {"side_hours": _Subject.SIDE, "open": _Subject.OPENING, "plain": _Subject.NOTHING}
     subject = next((subject for name, subject in subjects.items() if header_pattern(name).search(stem)), _Subject.OTHER)
     return text if names_days else "", stem, subject
@@ -73,7 +74,7 @@ def _hours(columns: list[Column]) -> list[Source]:
     ]
 
 
-def _days(columns: list[Column]) -> list[Source]:
+def _days(columns: list[Column], hours: Column | None) -> list[Source]:
     closed = [
         column
         for column in columns
@@ -82,11 +83,16 @@ def _days(columns: list[Column]) -> list[Source]:
     listed = [column for column in columns if column.kind == Kind.DAYS and column not in closed]
     # Of several columns of days, as for kinds of rubbish, each is about something else.
     opening = [column for column in listed if _subject(column) <= _Subject.NOTHING]
+    if hours and len(listed) == 1 and (_subject(hours) == _Subject.NOTHING or hours.label[:2] == listed[0].label[:2]):
+        opening = listed  # 受付曜日 beside 受付時間, but not 特売日 beside 営業時間
     return [Source(Role.DAYS, column.number) for column in closed + opening * (len(opening) == 1)]
 
 
 def _dates(columns: list[Column], is_event: bool) -> list[Source]:
     """A season, or the date of what has a plain start and end."""
+    for before, after in pairwise(columns):
+        if before.kind == Kind.DATE and after.kind == Kind.DAYS and Header(after.label).says("weekday"):
+            return [Source(Role.DAYS, before.number)]  # the weekday only repeats the date
     dated = [column for column in columns if column.kind == Kind.DATE and not column.profile.closed]
     dated = [column for column in dated if _subject(column) <= (_Subject.NOTHING if is_event else _Subject.OPENING)]
     if periods := find_periods(dated, ("stays",)):
@@ -106,7 +112,8 @@ def _ticks(columns: list[Column], has_hours: bool) -> list[Source]:
 
 def find_sources(columns: list[Column]) -> list[Source]:
     hours = _hours(columns)
-    sources = [*hours, *_days(columns), *_ticks(columns, bool(hours))]
+    first = next((column for column in columns if hours and column.number == hours[0].column), None)
+    sources = [*hours, *_days(columns, first), *_ticks(columns, bool(hours))]
     if not sources:
         return []
     used = [column for column in columns if column.number in {source.column for source in sources}]
