@@ -23,6 +23,8 @@ TRIPS = "運航日,使用船,乗客 4/1,B01,31 4/1,B02,8 4/2,B01,22"
         ("年,町,人口 2020,本町,10 2020,栄町,12 2025,本町,9 2025,栄町,13", ("町", None, ["年"])),
         ("サイズ,重さ,送料 60,2,800 60,5,900 80,2,1000 80,5,1100", ("", None, ["サイズ", "重さ"])),
         ("年,人口,世帯 2020,410,120 2025,405,124", ("年", None, [])),
+        ("日付,天気,気温 4/1,晴,12 4/2,雨,10 4/3,晴,15", ("日付", None, [])),
+        ("姓,名,部署 森,一,営業 森,二,総務", ("氏名", None, [])),
         (",人口,世帯 本町,410,120 栄町,405,124", ("列1", None, [])),
         ("地区,館,席 北,甲,1 北,乙,2 南,丙,3 南,丁,3", ("館", None, [])),
     ],
@@ -98,6 +100,23 @@ def test_a_table_refers_to_itself(tables):
 def test_small_numbers_join_only_if_the_header_says_so(tables, other, joins):
     read = tables(teams="id,name,floor 1,赤組,2 2,白組,3 3,青組,1", people=other)
     assert (read.joins(), len(read.sheets)) == (joins, 2)
+
+
+def test_long_numbers_join_unless_they_only_count(tables):
+    stock = "棚,JAN,数 上,{0},1 下,{0},2 奥,{1},2"
+    for codes, joins in [((4900123, 4955001), {"JAN"}), ((1001, 1002), set())]:
+        assert tables(品="品番,品名 {},鍋 {},釜".format(*codes), 棚卸=stock.format(*codes)).joins() == joins
+
+
+def test_a_role_refers_to_people_and_a_head_count_does_not(tables):
+    read = tables(職員="No,氏名 1,森 2,林 3,原", 行事="名称,担当者,参加者 花見,1,3 月見,1,2")
+    assert read.joins() == {"担当者"}
+
+
+def test_rows_keep_their_iris_beside_a_table_that_they_refer_to(tables):
+    graph = tables(寄港="船名,港 はやぶさ,北 はやぶさ,南 あかつき,南", 船=BOATS).graph
+    assert graph.name(graph.find("urn:zsnlu:table:row:2:はやぶさ")) is None
+    assert graph.other_names(graph.find("urn:zsnlu:table:row:3:はやぶさ")) == ["B01"]
 
 
 def test_grades_and_parallel_codes_are_no_joins(tables):

@@ -149,3 +149,11 @@ def test_what_a_workbook_hides_is_not_read(view, tmp_path, kind):
     read = view(read_kb([path]))
     assert read.rows("館") == read.rows() == {"甲,北,1,200円", "乙,北,無料"}
     assert read.notes() == {"hidden_rows": ["2"], "hidden_columns": ["C", "D"], "hidden_sheet": []}
+
+
+def test_a_damaged_xls_does_not_hang(tmp_path):
+    data = Path(__file__).with_name("halls.xls").read_bytes()
+    small_sectors = 512 * (1 + int.from_bytes(data[60:64], "little"))
+    (path := tmp_path / "halls.xls").write_bytes(data[:small_sectors] + bytes(4) + data[small_sectors + 4 :])
+    with pytest.raises(ZsnluError, match="damaged"):
+        read_kb([path])

@@ -13,7 +13,7 @@ from zsnlu.kb.tables.table import Column, Table
 from zsnlu.kb.tables.words import key, spelling
 
 _SEPARATOR, _CODE_SEPARATOR = re.compile(r"\s*[、,，・･/／;；|\n]\s*"), re.compile(r"[\s、,，・･/／;；|+＋]+")
-_NUMBER, _LONG_NUMBER = re.compile(r"[\d\W]+"), re.compile(r"[\d-]{4,}")
+_NUMBER, _LONG_NUMBER = re.compile(r"[\d\W]+"), re.compile(r"\d[\d-]{3,30}")
 _LETTER, _KANJI = re.compile(r"[A-Za-zＡ-Ｚ]"), re.compile("[一-鿿]")
 
 
@@ -53,20 +53,35 @@ def targets(table: Table, identity: Identity) -> Iterator[Target]:
         yield Target(table, name, is_code=False)
 
 
+def _leading(table: Table, identity: Identity) -> Iterator[Target]:
+    """Other tables may cite a row by its first cell, even if another column names it better."""
+    first = table.columns[0]
+    if first not in (identity.name, identity.code) and first.is_unique and first.is_text and not identity.code:
+        yield Target(table, first, is_code=False)
+
+
 def headers_agree(column: Column, target: Target) -> bool:
     subject = noun(column.own_header)
     return bool(subject) and any(share_a_word(subject, word) for word in target.row_words)
 
 
+def _are_scattered(codes: Column) -> bool:
+    """Long numbers with gaps between them, unlike 1001, 1002 and 1003, which many tables count with."""
+    numbers = [int(cell.replace("-", "")) for cell in codes.counts if _LONG_NUMBER.fullmatch(cell)]
+    return len(numbers) == codes.distinct and max(numbers) - min(numbers) > 10 * len(numbers)
+
+
 def _may_hold_numbers_of(table: Table, column: Column, target: Target) -> bool:
     """Small numbers overlap by chance, so the header must say whose they are."""
     subject = key(noun(column.own_header))
+    if words.ROLES.search(subject) and any(words.PEOPLE.search(word.lower()) for word in target.row_words):
+        return not words.MEASURES.search(key(column.header))
     if not has_code_header(column):
         ends = any(subject.endswith(key(word)) for word in target.row_words)
         return ends and not words.MEASURES.search(key(column.header))
     if table is target.table and words.PARENTS.search(subject):
         return True
-    return headers_agree(column, target) or (bool(subject) and target.column.share(_LONG_NUMBER) == 1)
+    return headers_agree(column, target) or (bool(subject) and _are_scattered(target.column))
 
 
 def _owns(target: Target, column: Column) -> bool:
@@ -85,10 +100,13 @@ def _fit(table: Table, identity: Identity, column: Column, target: Target) -> tu
         own_rows = sum(ours == theirs != "" for ours, theirs in zip(column.cells, target.column.cells, strict=True))
         if 2 * own_rows > column.filled or is_alias_header(column.header) or column in (identity.name, identity.code):
             return None
-    elif column is identity.code or (column is identity.name and column.distinct >= 0.9 * column.filled):
-        alike = set(table.headers) == set(target.table.headers)
-        if alike or not (agree and _owns(target, column) and share >= 0.9):
-            return None
+    elif column.header == target.column.header and set(table.headers) == set(target.table.headers):
+        return None  # one sheet for each month or branch
+    is_own_key = column is identity.code or (column is identity.name and column.distinct >= 0.9 * column.filled)
+    if column is table.columns[0] and column.is_unique and target.column is target.table.columns[0]:
+        is_own_key = is_own_key or not _owns(target, column)
+    if is_own_key and not (agree and _owns(target, column) and share >= 0.9):
+        return None
     if target.column.share(_NUMBER) > 0.5:
         return (agree, share) if share >= 0.7 and _may_hold_numbers_of(table, column, target) else None
     if agree:
@@ -111,7 +129,7 @@ def _declared(table: Table, column: Column, tables: list[Table]) -> Target | Non
 def find_joins(identities: dict[Table, Identity]) -> dict[Column, Target]:
     homes: dict[str, list[Target]] = {}
     for table, identity in identities.items():
-        for target in targets(table, identity):
+        for target in (*targets(table, identity), *_leading(table, identity)):
             for cell in target.rows:
                 homes.setdefault(cell, []).append(target)
     joins = {}

@@ -12,7 +12,7 @@ from zsnlu.kb.tables.words import key
 
 SMALL_NUMBER = re.compile(r"\d{1,3}")
 _LETTERED_CODE = re.compile(r"(?=.*\d)(?:\d*+[-_])?[A-Za-zＡ-Ｚ][\dA-Za-zＡ-Ｚ_./#-]{1,30}|\d+[A-Z]+-?\d[\dA-Z-]*")
-_CODE, _SIGN = re.compile(r"\S{1,40}"), re.compile(r"[A-Z]{1,5}|\d+")
+_CODE, _SIGN = re.compile(r"\S{1,40}"), re.compile(r"[A-Z\d]{1,5}|\d+")
 _LONGEST_COMBINATION, _LEADING = 5, 12
 _NEARLY_UNIQUE = 0.85
 
@@ -108,7 +108,7 @@ def _names_coded_rows(name: Column, table: Table, code: Column) -> bool:
     if is_ledger(table, code):
         return rank == Rank.TITLE or (rank <= Rank.THING and name.distinctness >= _NEARLY_UNIQUE)
     if rank <= Rank.THING:
-        return rank <= Rank.TITLE or name.distinctness > 0.2 or is_serial(code)
+        return rank <= Rank.TITLE or name.distinctness > (0.5 if rank == Rank.THING else 0.2) or is_serial(code)
     if is_serial(code):
         return rank <= Rank.UNKNOWN or name.is_unique
     return rank <= Rank.UNKNOWN and name.distinctness >= _NEARLY_UNIQUE and abs(name.position - code.position) <= 2
@@ -118,9 +118,12 @@ def _uncoded_name(name: Column | None, table: Table, joined: Collection[Column],
     if name and rank_of(name) <= Rank.THING:
         return name
     keys = _keys(None, own, table.size)
-    if name and rank_of(name) <= Rank.UNKNOWN and (not keys or name.position <= keys[-1].position + (len(keys) == 1)):
-        return name
-    if any(column in joined for column in keys):
+    refers = any(column in joined for column in keys)
+    if name and rank_of(name) <= Rank.UNKNOWN and (name.is_unique or not refers):
+        follows_key = len(keys) == 1 and name.position == keys[0].position + 1 and name.is_unique
+        if not keys or name.position <= keys[-1].position or follows_key:
+            return name
+    if refers:
         return None
     if len(keys) == 1:
         return keys[0]

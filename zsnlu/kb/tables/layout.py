@@ -10,6 +10,7 @@ from zsnlu.kb.tables.blocks import find_blocks
 from zsnlu.kb.tables.body import Body, caption_of, check_widths, read_body
 from zsnlu.kb.tables.grid import MOST_CELLS, Grid, Origin, Row, too_many_cells
 from zsnlu.kb.tables.headers import header_parts, header_span, is_stamped, is_units
+from zsnlu.kb.tables.names import full_name
 from zsnlu.kb.tables.reshape import fill_groups, is_transposed, transposed
 from zsnlu.kb.tables.table import Column, Table, Total
 from zsnlu.kb.tables.totals import find_totals
@@ -98,6 +99,7 @@ def _table(grid: Grid, rows: list[Row]) -> Table | None:
     filled = [groups.get(column, column) for column in written]
     if body.captions:
         filled.append(_captions(body, above, written))
+    filled += filter(None, [full_name(filled)])
     columns, totals = _set_totals_apart(written, filled)
     stated = stated_unit(above + body.notes)
     columns = [replace(column, unit=unit) if (unit := unit_of(column, stated, units)) else column for column in columns]

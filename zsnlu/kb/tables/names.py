@@ -60,6 +60,18 @@ def rank_of(column: Column) -> Rank:
     return Rank(rank or Rank.UNKNOWN) if column.distinctness > 1 / 2 else Rank.ATTRIBUTE
 
 
+def full_name(columns: list[Column]) -> Column | None:
+    """The family and given names together, where no column has the whole name."""
+    family, given = (
+        next((column for column in columns if part.fullmatch(key(column.own_header))), None)
+        for part in (words.FAMILY_NAME, words.GIVEN_NAME)
+    )
+    if not family or not given or any(name_rank(column.own_header) == Rank.NAME for column in columns):
+        return None
+    cells = [" ".join(parts).strip() for parts in zip(family.cells, given.cells, strict=True)]
+    return Column(words.FULL_NAME, words.FULL_NAME, columns[-1].position + 1, cells)
+
+
 def best_name(columns: list[Column]) -> Column | None:
     ranks = {column: rank_of(column) for column in columns}
     # A column of few values, such as a variety, yields to one that tells the rows apart.

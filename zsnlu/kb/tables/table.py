@@ -1,6 +1,7 @@
 """A table once its layout is known: columns of cells under headers."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
@@ -27,8 +28,12 @@ class Column:
         return len(self.cells) - self.cells.count("")
 
     @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(filter(None, self.cells))
+
+    @property
     def distinct(self) -> int:
-        return len(set(self.cells) - {""})
+        return len(self.counts)
 
     @property
     def distinctness(self) -> float:

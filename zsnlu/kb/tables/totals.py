@@ -11,7 +11,7 @@ from zsnlu.text.normal import normalize
 
 _NUMBER = re.compile(r"\D?(\d[\d,]*(?:\.\d+)?)\D{0,3}")
 _LONGEST_LABEL, _LABEL_COLUMNS, _MOST_CHECKED = 20, 4, 200
-_FEWEST_PARTS = 3
+_FEWEST_PARTS, _MOST_SUMMED = 3, 5000
 
 
 def _number(cell: str) -> float | None:
@@ -53,7 +53,11 @@ def _is_the_whole(label: Column, after: list[Column], row: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _may_label(cell: str) -> bool:
-    return bool(words.TOTAL_HINT.search(cell)) and len(cell) <= _LONGEST_LABEL
+    if len(cell) > _LONGEST_LABEL or not words.TOTAL_HINT.search(cell):
+        return False
+    return bool(
+        words.TOTALS.fullmatch(text := key(cell)) or words.WHOLES.fullmatch(text) or words.TOTAL_ENDINGS.search(text)
+    )
 
 
 def _is_total(columns: list[Column], place: int, row: int) -> bool:
@@ -63,19 +67,19 @@ def _is_total(columns: list[Column], place: int, row: int) -> bool:
     # The cells before the label are a code, or say which group is summed.
     before = [c for c in columns[:place] if c.cells[row] not in ("", label) and c.is_text]
     worded = [cell for cell in rest if not words.COUNTS.fullmatch(key(cell))]
-    if len(rest) == len(worded) or any(c.cells.count(c.cells[row]) == 1 for c in before):
+    if len(rest) == len(worded) or any(c.counts[c.cells[row]] == 1 for c in before):
         return not rest and not before and bool(words.TOTALS.fullmatch(text))
     if words.TOTALS.fullmatch(text) and not worded:
         return not (before and words.AVERAGES.fullmatch(text))
-    if words.WHOLES.fullmatch(text):
-        return len(worded) <= 1 and _is_the_whole(column, after, row)
-    return bool(words.TOTAL_ENDINGS.search(text)) and len(worded) <= 1 and _sums_a_run(after, row)
+    if len(worded) > 1 or row >= _MOST_SUMMED:
+        return False
+    return _is_the_whole(column, after, row) if words.WHOLES.fullmatch(text) else _sums_a_run(after, row)
 
 
 def _unlabelled(columns: list[Column], found: dict[int, str]) -> dict[int, str]:
     """A first or last row that is exactly the sum of the others, such as a prefecture above its towns."""
     size = len(columns[0].cells)
-    for row in (0, size - 1) if _FEWEST_PARTS < size - len(found) <= _MOST_CHECKED * 10 else ():
+    for row in (0, size - 1) if _FEWEST_PARTS < size - len(found) <= _MOST_SUMMED else ():
         parts = [other for other in range(size) if other != row and other not in found]
         amounts = [column for column in _amounts(columns, row) if (_number(column.cells[row]) or 0) >= 100]
         exact = [c for c in amounts if sum(_number(c.cells[part]) or 0 for part in parts) == _number(c.cells[row])]
@@ -88,11 +92,18 @@ def _unlabelled(columns: list[Column], found: dict[int, str]) -> dict[int, str]:
     return {}
 
 
+def _extremes(columns: list[Column], found: dict[int, str]) -> dict[int, str]:
+    """Rows such as 最高 and 最低, where they end a table below a total."""
+    rows = range(max(found) + 1, len(columns[0].cells)) if found else ()
+    labels = {row: next((column.cells[row] for column in columns if column.cells[row]), "") for row in rows}
+    return labels if all(words.EXTREMES.fullmatch(label) for label in labels.values()) else {}
+
+
 def find_totals(columns: list[Column]) -> dict[int, str]:
     """The rows, with their labels."""
     found: dict[int, str] = {}
     for place, column in enumerate(columns[: min(_LABEL_COLUMNS, len(columns) - 1)]):
         labelled = [row for row, cell in enumerate(column.cells) if _may_label(cell) and row not in found]
-        found |= {row: column.cells[row] for row in labelled[: _MOST_CHECKED * 50] if _is_total(columns, place, row)}
-    found |= _unlabelled(columns, found)
+        found |= {row: column.cells[row] for row in labelled if _is_total(columns, place, row)}
+    found |= _extremes(columns, found) | _unlabelled(columns, found)
     return dict(sorted(found.items())) if len(found) < len(columns[0].cells) else {}

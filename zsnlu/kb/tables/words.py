@@ -16,29 +16,28 @@ def _patterns(section: str, names: str) -> list[re.Pattern[str]]:
 
 
 NAMES = [re.compile(f"(?:{pattern}){_HEADERS['qualifiers']}") for pattern in _HEADERS["names"]]
-OTHER_NAMES, ATTRIBUTES, REMARKS, READINGS, ALIASES, ALIAS_PADDING = _patterns(
-    "headers", "other_names attributes remarks readings aliases alias_padding"
-)
+OTHER_NAMES, ATTRIBUTES, MEASURES, REMARKS = _patterns("headers", "other_names attributes measures remarks")
+READINGS, ALIASES, ALIAS_PADDING = _patterns("headers", "readings aliases alias_padding")
 CODES, NOT_CODES, PARENTS, PERIODS = _patterns("headers", "codes not_codes parents periods")
-NOUN_ENDINGS, TITLE_NOISE, TITLE_ENDINGS, MEANINGLESS, LEDGERS = _patterns(
-    "subjects", "noun_endings title_noise title_endings meaningless ledgers"
-)
-TOTALS, COUNTS, NOTES, STAMPS, TITLES, MARKS, PERIOD_CELLS = _patterns(
-    "cells", "totals counts notes stamps titles marks periods"
-)
-MEASURES, GROUPS, CORNERS = _patterns("headers", "measures groups corners")
-AVERAGES, WHOLES, TOTAL_ENDINGS, TOTAL_HINT, PLACES = _patterns("totals", "averages wholes endings hint places")
-NOTE_LABEL, LABELS, SENTENCES, CAPTION_MARKS, NUMBERED = _patterns(
-    "cells", "note_label labels sentences caption_marks numbered"
-)
-UNITS, UNIT_LABEL, STATED_UNIT, UNITLESS, MONEY, MONEY_HEADERS, NOT_MONEY = _patterns(
-    "units", "units label stated unitless money money_headers not_money"
-)
-NAME, CAPTION_HEADERS, TOTAL = _HEADERS["name"], _HEADERS["captions"], _WORDS["totals"]["label"]
-NO_VALUE = frozenset(_CELLS["no_value"])
+GROUPS, CORNERS, FAMILY_NAME, GIVEN_NAME = _patterns("headers", "groups corners family_name given_name")
+NAME, FULL_NAME, CAPTION_HEADERS, UNNAMED = (_HEADERS[name] for name in ("name", "full_name", "captions", "unnamed"))
+
+NOUN_ENDINGS, TITLE_NOISE, TITLE_ENDINGS = _patterns("subjects", "noun_endings title_noise title_endings")
+MEANINGLESS, LEDGERS, ROLES, PEOPLE = _patterns("subjects", "meaningless ledgers roles people")
 ANY_ROW: str = _WORDS["subjects"]["any_row"]
-UNNAMED: str = _HEADERS["unnamed"]
-DITTOS, NO_ALIAS = frozenset(_CELLS["dittos"]), frozenset(_CELLS["no_alias"])
+
+TOTALS, COUNTS, MARKS, PERIOD_CELLS, NUMBERED = _patterns("cells", "totals counts marks periods numbered")
+NOTES, NOTE_LABEL, STAMPS, TITLES = _patterns("cells", "notes note_label stamps titles")
+LABELS, SENTENCES, CAPTION_MARKS = _patterns("cells", "labels sentences caption_marks")
+DITTOS, NO_ALIAS, NO_VALUE = (frozenset(_CELLS[name]) for name in ("dittos", "no_alias", "no_value"))
+
+TOTAL_HINT, TOTAL_ENDINGS, WHOLES, PLACES = _patterns("totals", "hint endings wholes places")
+AVERAGES, EXTREMES = _patterns("totals", "averages extremes")
+TOTAL: str = _WORDS["totals"]["label"]
+
+UNITS, UNIT_LABEL, STATED_UNIT, UNITLESS = _patterns("units", "units label stated unitless")
+MONEY, MONEY_HEADERS, NOT_MONEY = _patterns("units", "money money_headers not_money")
+
 # A number, date, time, telephone number or address on the web.
 VALUE = re.compile(r"\W*\d[\W\d]*|https?://\S+|[^\s@]+@[^\s@.]+\.[\w.-]+")
 _YEAR_OR_ORDINAL = re.compile(r"(?:19|20)\d\d|\d\d?")

@@ -5,7 +5,7 @@ import struct
 from typing import Any
 
 import xlrd
-from xlrd.compdoc import CompDocError
+from xlrd.compdoc import SIGNATURE, CompDoc, CompDocError
 
 from zsnlu.kb.tables.formats import show_number, show_text
 from zsnlu.kb.tables.grid import Grid, Origin, make_grid
@@ -39,7 +39,20 @@ def _grid(sheet: Any, source: str) -> Grid:
     return grid
 
 
+def _check_chains(following: list[int]) -> None:
+    """xlrd follows a damaged file's circle of small sectors until the memory is full."""
+    first_reached: dict[int, int] = {}
+    for start in range(len(following)):
+        sector = start
+        while 0 <= sector < len(following) and sector not in first_reached:
+            first_reached[sector], sector = start, following[sector]
+        if first_reached.get(sector) == start:
+            raise CompDocError("a chain of sectors has no end")
+
+
 def read_xls(data: bytes, source: str) -> list[Grid]:
     with opening(source, "xls", xlrd.XLRDError, CompDocError, struct.error):
+        if data.startswith(SIGNATURE):
+            _check_chains(CompDoc(data, logfile=io.StringIO()).SSAT)
         book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
         return [_grid(sheet, source) for sheet in book.sheets()]
