@@ -3,12 +3,11 @@
 import logging
 import os
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, cast
 
-from zsnlu.answer.confidence import DEFAULT_THRESHOLD
-from zsnlu.answer.dialogue import Responder
-from zsnlu.answer.values import Meanings
+from zsnlu.answer.dialogue import DEFAULT_THRESHOLD, Responder
 from zsnlu.errors import UsageError
 from zsnlu.kb.arrays import Compiled
 from zsnlu.kb.index.cache import cached
@@ -16,8 +15,11 @@ from zsnlu.kb.index.catalogue import Index, compile_index
 from zsnlu.mapping import to_mapping
 from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL, SAMPLE_KBS
-from zsnlu.pipeline import Reading, understand
+from zsnlu.pipeline import understand
+from zsnlu.ranker.reading import Reading
 from zsnlu.results import Answer, Context, Mapping
+from zsnlu.store.local import Store
+from zsnlu.text.clock import in_japan
 from zsnlu.vectors.domain import DomainVectors
 
 if TYPE_CHECKING:
@@ -40,7 +42,7 @@ class NLU:
             raise UsageError(f"the threshold is {threshold}. Give a probability between 0 and 1.")
         self.model, self.index = model, index
         self._domain = domain or DomainVectors(model.language.encoder.table)
-        self._responder = Responder(Meanings(index), self._read, model.answer_weights, threshold)
+        self._responder = Responder(Store(index), model.parser, threshold)
 
     def _read(self, text: str) -> Reading:
         return understand(text, self.model, self.index, self._domain)
@@ -49,12 +51,24 @@ class NLU:
         """Which words stand for which entries of the KB."""
         return to_mapping(self._read(text), self.model if explain else None)
 
-    def ask(self, text: str, context: Context | dict[str, Any] | None = None, *, explain: bool = False) -> Answer:
-        """The answer with its evidence. For a follow-up, pass the last answer's `context`."""
+    def ask(
+        self,
+        text: str,
+        context: Context | dict[str, Any] | None = None,
+        *,
+        now: datetime | None = None,
+        explain: bool = False,
+    ) -> Answer:
+        """The answer with its evidence. For a follow-up, pass the last answer's `context`.
+
+        `now` is when the question is asked; without a zone it is Japan's time.
+        """
         if context is not None and not isinstance(context, Context):
             context = Context.from_dict(context)
         reading = self._read(text)
-        return self._responder.respond(reading, to_mapping(reading, self.model if explain else None), context)
+        return self._responder.respond(
+            reading, to_mapping(reading, self.model if explain else None), context or Context(), in_japan(now), explain
+        )
 
 
 def find_kb(given: StrPath) -> Path:

@@ -2,9 +2,9 @@
 
 from zsnlu.kb.index.catalogue import Index
 from zsnlu.model import COLUMNS, Model
-from zsnlu.pipeline import Reading
 from zsnlu.qtype.inventory import TOP
 from zsnlu.ranker.link import Choice, Link
+from zsnlu.ranker.reading import Reading
 from zsnlu.results import Alternative, Entry, Explanation, Mapping, QuestionType, Span
 
 _MOST_ALTERNATIVES, _LEAST_CONFIDENCE = 4, 0.01

@@ -1,7 +1,7 @@
 """A trained model, and its folder: JSON, arrays and the CRFsuite file, so that opening one runs no code."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -11,6 +11,7 @@ import numpy as np
 from zsnlu.errors import ZsnluError
 from zsnlu.language import Language
 from zsnlu.method import Method
+from zsnlu.paths import DEFAULT_MODEL
 from zsnlu.ranker import predicates, things
 from zsnlu.ranker.calibration import Calibration
 from zsnlu.ranker.link import Ranker
@@ -18,12 +19,18 @@ from zsnlu.ranker.shortlist import Scorer, column_names
 from zsnlu.storage import verify_folder, writing_folder
 from zsnlu.tagger.crf import Tagger
 
-KIND, FORMAT = "zsnlu model", 1
+KIND, FORMAT = "zsnlu model", 2
+READABLE_FORMATS = (1, 2)
+_PARSER = "parser.json"
 COLUMNS = {
     "subj": column_names(things.FEATURES),
     "pred": column_names(predicates.FEATURES),
     "obj": column_names(things.FEATURES),
 }
+
+
+def bundled_parser() -> dict[str, float]:
+    return json.loads((DEFAULT_MODEL / _PARSER).read_bytes())
 
 
 def _named(weights: np.ndarray, role: str) -> dict[str, float]:
@@ -54,8 +61,9 @@ class Model:
     tagger: Tagger
     things: Ranker
     predicates: Ranker
-    answer_weights: dict[str, float]
+    parser: dict[str, float]  # weights by feature name
     sources: tuple[str, ...] = ()
+    recipe: dict[str, Any] = field(default_factory=dict)  # the seed, the options and a user's own corpora
     digest: str = ""  # of the folder that it was loaded from
 
     def save(self, out: Path) -> None:
@@ -64,26 +72,28 @@ class Model:
             "method": asdict(self.method),
             "things": _describe(self.things),
             "predicates": _describe(self.predicates),
-            "answers": self.answer_weights,
         }
         with writing_folder(out, KIND, FORMAT) as folder:
             self.language.save(folder)
             (folder / "tagger.crfsuite").write_bytes(self.tagger.data)
             (folder / "model.json").write_bytes(json.dumps(notes, indent=1).encode())
+            (folder / _PARSER).write_bytes(json.dumps(self.parser, ensure_ascii=False, indent=0).encode())
+            (folder / "recipe.json").write_bytes(json.dumps(self.recipe, ensure_ascii=False, indent=1).encode())
             if (pairs := self.predicates.scorers["pred"].pairs) is not None:
                 np.save(folder / "type_pairs.npy", pairs)
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
-        digest = verify_folder(folder, KIND, FORMAT)
+        digest = verify_folder(folder, KIND, *READABLE_FORMATS)
         try:
             notes = json.loads((folder / "model.json").read_bytes())
             method = Method(**notes["method"] | {"groups": tuple(notes["method"]["groups"])})
             pairs = np.load(folder / "type_pairs.npy") if "q-pair" in method.groups else None
             tagger = Tagger((folder / "tagger.crfsuite").read_bytes())
             rankers = _restore(notes["things"]), _restore(notes["predicates"], pairs)
-            return cls(
-                Language.load(folder), method, tagger, *rankers, notes["answers"], tuple(notes["sources"]), digest
-            )
+            first_format = "answers" in notes  # it has no parser of its own
+            parser = bundled_parser() if first_format else json.loads((folder / _PARSER).read_bytes())
+            recipe = {} if first_format else json.loads((folder / "recipe.json").read_bytes())
+            return cls(Language.load(folder), method, tagger, *rankers, parser, tuple(notes["sources"]), recipe, digest)
         except (ValueError, KeyError, TypeError, BadZipFile, FileNotFoundError) as error:
             raise ZsnluError(f"{folder} is not a whole model ({error}). Train it again.") from error

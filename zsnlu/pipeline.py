@@ -1,27 +1,15 @@
 """The cascade: tokens, lookups, the CRF, then the ranker for names and for predicates."""
 
-from dataclasses import dataclass
-
 from zsnlu.kb.index.catalogue import Index
-from zsnlu.kb.index.similarities import Similarities
 from zsnlu.model import Model
-from zsnlu.ranker.link import Link
 from zsnlu.ranker.predicates import PredicateShortlists
+from zsnlu.ranker.reading import Reading
 from zsnlu.ranker.roles import together
 from zsnlu.ranker.tagged import TaggedQuestion
 from zsnlu.ranker.things import ThingShortlists
 from zsnlu.tagger.tagging import tag_question
 from zsnlu.text.question import Question
 from zsnlu.vectors.domain import DomainVectors
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A question as the cascade understood it."""
-
-    sentence: TaggedQuestion
-    links: list[Link]
-    sense: Similarities  # of the question without its subjects
 
 
 def understand(text: str, model: Model, index: Index, domain: DomainVectors) -> Reading:

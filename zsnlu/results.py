@@ -1,6 +1,6 @@
 """What `map` and `ask` return: typed and immutable, with `to_dict()` as their JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from zsnlu.errors import ZsnluError
@@ -12,9 +12,12 @@ Status = Literal["answered", "ambiguous", "unknown"]
 class Entry:
     id: str
     label: str
+    key: str | None = field(default=None, kw_only=True)  # a row's code or id cell
+    detail: str | None = field(default=None, kw_only=True)  # what tells it from others of its name
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "label": self.label}
+        more = {name: text for name, text in (("key", self.key), ("detail", self.detail)) if text}
+        return {"id": self.id, "label": self.label, **more}
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,19 @@ class Explanation:
 
     def to_dict(self) -> dict[str, Any]:
         return self.entry.to_dict() | {"score": self.score, "contributions": dict(self.contributions)}
+
+
+@dataclass(frozen=True)
+class ProgramExplanation:
+    """Why a program scored as it did: the contributions add up to the score."""
+
+    program: str
+    score: float
+    confidence: float  # of its answer, by whatever program
+    contributions: tuple[tuple[str, float], ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"contributions": dict(self.contributions)}
 
 
 @dataclass(frozen=True)
@@ -93,10 +109,11 @@ class Triple:
 class Context:
     """What a follow-up may refer to. Pass an answer's context with the next question."""
 
-    question: str = ""  # to put again to another subject
+    question: str = ""  # one whose reading awaits a yes or a no
     subjects: tuple[str, ...] = ()
     found: tuple[str, ...] = ()  # entities in the answer
     choices: tuple[str, ...] = ()  # offered by a question back
+    program: str = ""  # the last one, which holds a result of any size
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value if isinstance(value, str) else list(value) for name, value in vars(self).items()}
@@ -124,16 +141,24 @@ class Answer(Mapping):
     sparql: str | None = None
     reason: str | None = None  # why there is no answer
     choices: tuple[Entry, ...] = ()
+    total: int = 0  # of the answers, which may be more than are listed
+    programs: tuple[ProgramExplanation, ...] | None = None  # on request: the best and the runner-up
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
-            "status": self.status,
-            "answers": [entry.to_dict() for entry in self.answers],
-            "confidence": self.confidence,
-            "message": self.message,
-            "evidence": [triple.to_dict() for triple in self.evidence],
-            "sparql": self.sparql,
-            "reason": self.reason,
-            "choices": [entry.to_dict() for entry in self.choices],
-            "context": self.context.to_dict(),
-        }
+        why = {} if self.programs is None else {"programs": [program.to_dict() for program in self.programs]}
+        return (
+            super().to_dict()
+            | why
+            | {
+                "status": self.status,
+                "answers": [entry.to_dict() for entry in self.answers],
+                "total": self.total,
+                "confidence": self.confidence,
+                "message": self.message,
+                "evidence": [triple.to_dict() for triple in self.evidence],
+                "sparql": self.sparql,
+                "reason": self.reason,
+                "choices": [entry.to_dict() for entry in self.choices],
+                "context": self.context.to_dict(),
+            }
+        )

@@ -113,14 +113,16 @@ def writing_folder(out: Path, kind: str, version: int) -> Iterator[Path]:
         shutil.rmtree(previous, ignore_errors=True)
 
 
-def verify_folder(folder: Path, kind: str, version: int) -> str:
+def verify_folder(folder: Path, kind: str, *versions: int) -> str:
     """Check a folder against its manifest, and return a digest of its contents."""
     manifest = _manifest(folder, kind)
     if manifest is None:
         cause = f"is not a {kind} (no readable {MANIFEST})" if folder.exists() else "does not exist"
         raise ZsnluError(f"{folder} {cause}. Give a folder that training wrote.")
-    if manifest.get("format") != version:
-        raise ZsnluError(f"{folder} has format {manifest.get('format')}; this zsnlu reads {version}. Upgrade zsnlu.")
+    if manifest.get("format") not in versions:
+        raise ZsnluError(
+            f"{folder} has format {manifest.get('format')}; this zsnlu reads {max(versions)}. Upgrade zsnlu."
+        )
     present = _files(folder)
     for name, expected in manifest["files"].items():
         if name not in present or checksum(folder / name) != expected:

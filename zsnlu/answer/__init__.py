@@ -1,1 +1,1 @@
-"""From a mapping to a query, its result, SPARQL and a message."""
+"""From the best program to a turn of conversation: the answer, its evidence and its wording."""

@@ -1,112 +1,141 @@
-"""Answer one turn, and say what the next may refer to."""
+"""Answer one turn when that is safe, ask back when a reading is only likely, and say what the next may refer to."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping as Table
+from dataclasses import replace
+from datetime import datetime
 
-from zsnlu.answer.followups import FollowUps, Turn
-from zsnlu.answer.message import answer_message, decline_message
-from zsnlu.answer.query import Declined, Values
-from zsnlu.answer.solve import Solution, Solver
-from zsnlu.answer.sparql import to_sparql
-from zsnlu.answer.values import Meanings
-from zsnlu.mapping import entry_of
-from zsnlu.pipeline import Reading
-from zsnlu.results import Answer, Context, Entry, Mapping, Status, Triple
+from zsnlu.answer.declining import Declined, not_understood, understood
+from zsnlu.answer.entries import answers_of, evidence_of, total_of
+from zsnlu.answer.wording import answer_message, reading_of, voice_for
+from zsnlu.kb.rows import RowSet, members
+from zsnlu.parser.parse import Candidate, Parse, Parser
+from zsnlu.query import stored
+from zsnlu.query.operators import Named, Things, Which
+from zsnlu.query.program import Program
+from zsnlu.query.sparql import TooLong, Writer
+from zsnlu.query.voice import Voice, say
+from zsnlu.ranker.reading import Reading
+from zsnlu.results import Answer, Context, Mapping, ProgramExplanation, Status
+from zsnlu.store.local import Store
+from zsnlu.text.normal import fold
+from zsnlu.text.operators import phrase
 
-_MOST_REMEMBERED = 50
-_EXAMPLES, _FACTS_FOR_EXAMPLES = 3, 50
-
-
-def answer_entries(meanings: Meanings, answers: list[int] | bool | int) -> tuple[Entry, ...]:
-    if isinstance(answers, bool):
-        return (Entry("true", "はい") if answers else Entry("false", "いいえ"),)
-    if isinstance(answers, int):
-        return (Entry(str(answers), str(answers)),)
-    return tuple(dict.fromkeys(entry_of(meanings.index, "obj", term) for term in answers))
-
-
-def _entries(reading: Reading, role: str) -> list[int]:
-    return [link.entry for link in reading.links if link.role == role and link.entry is not None]
+DEFAULT_THRESHOLD = 0.7
+_LIKELY = 0.35  # from here to the threshold, it asks whether the reading was meant
+_MOST_REMEMBERED, _EXPLAINED = 50, 2
 
 
-@dataclass(frozen=True)
-class Responder:
-    meanings: Meanings
-    read: Callable[[str], Reading]
-    weights: dict[str, float]
-    threshold: float
-
-    def _ids(self, things: Sequence[int]) -> tuple[str, ...]:
-        """All or none: "the cheapest of those" must not go by some of them."""
-        graph = self.meanings.graph
-        if len(things) > _MOST_REMEMBERED:
-            return ()
-        return tuple(graph.text(thing) for thing in things if graph.by_subject.size(thing))
-
-    def _evidence(self, solution: Solution) -> tuple[Triple, ...]:
-        index, graph, result = self.meanings.index, self.meanings.graph, solution.result
-        triples = [triple for fact in result.facts for triple in graph.triples(fact)]
-        triples += graph.typings(result.things, solution.query.selection.kinds)
-        return tuple(
-            Triple(entry_of(index, "subj", subject), Entry(step, graph.step_label(step)), entry_of(index, "obj", value))
-            for subject, step, value in dict.fromkeys(triples)
+def _explanations(parse: Parse, chances: list[float]) -> tuple[ProgramExplanation, ...]:
+    found = []
+    for candidate, chance in list(zip(parse.candidates, chances, strict=True))[:_EXPLAINED]:
+        terms: dict[str, float] = {}
+        for part in parse.space.parts_of(candidate.draft):
+            for name, value in part.features().items():
+                terms[name] = terms.get(name, 0.0) + value * parse.space.weights.by_name.get(name, 0.0)
+        ordered = tuple(
+            (name, round(term, 4)) for name, term in sorted(terms.items(), key=lambda item: -abs(item[1])) if term
         )
+        found.append(
+            ProgramExplanation(
+                stored.shown(candidate.program), round(candidate.draft.score, 4), round(chance, 4), ordered
+            )
+        )
+    return tuple(found)
 
-    def _answered(self, mapping: Mapping, turn: Turn, solution: Solution) -> Answer:
-        meanings, query, result = self.meanings, solution.query, solution.result
-        values = result.answers if isinstance(result.answers, list) and isinstance(query.ask, Values) else []
-        found = [thing for value in values[: _MOST_REMEMBERED + 1] for thing in meanings.index.things_behind(value)]
+
+class Responder:
+    def __init__(self, store: Store, weights: Table[str, float], threshold: float) -> None:
+        self.store, self.parser, self.threshold = store, Parser(store, weights), threshold
+
+    def _ids(self, rows: RowSet) -> tuple[str, ...]:
+        few = members(rows) if rows.bit_count() <= _MOST_REMEMBERED else ()
+        return tuple(self.store.graph.text(self.store.thing(row)) for row in few)
+
+    def _context(self, text: str, program: Program, choices: tuple[str, ...] = (), pending: bool = False) -> Context:
+        store, mentioned = self.store, program.mentioned()
+        found = self._ids(store.run(mentioned).rows) if mentioned != program.rows else ()
+        subjects = () if choices else self._ids(program.subject(store))
+        return Context(text * pending, subjects, found, choices, stored.dump(store, program))
+
+    def _last(self, context: Context) -> Program | None:
+        """A context may also be written by hand, with subjects alone."""
+        program = stored.load(self.store, context.program) if context.program else None
+        return program or (Things(Named(context.subjects)) if context.subjects else None)
+
+    def _answered(self, mapping: Mapping, program: Program, message: str, confidence: float) -> Answer:
+        store, result = self.store, self.store.run(program)
+        try:
+            sparql = program.sparql(Writer(store))
+        except TooLong:
+            sparql = None
         return Answer(
             **vars(mapping),
             status="answered",
-            answers=answer_entries(meanings, result.answers),
-            message=answer_message(meanings, result, solution.unanswered),
-            evidence=self._evidence(solution),
-            sparql=to_sparql(meanings, query, result),
-            context=Context(turn.reading.sentence.question.text, self._ids(result.things), self._ids(found)),
-            confidence=round(solution.confidence * turn.chance, 4),
+            answers=tuple(answers_of(store, result)),
+            total=total_of(result),
+            message=message,
+            evidence=tuple(evidence_of(store, program)),
+            sparql=sparql,
+            context=self._context(mapping.text, program),
+            confidence=round(confidence, 4),
         )
 
-    def _examples(self, reading: Reading) -> tuple[int, ...]:
-        """Some things that have what was asked."""
-        graph = self.meanings.graph
-        facts = [
-            fact for asked in _entries(reading, "pred") for fact in graph.by_predicate[asked][:_FACTS_FOR_EXAMPLES]
-        ]
-        return tuple(dict.fromkeys(map(graph.subject, facts)))[:_EXAMPLES]
-
-    def _context_after(self, turn: Turn, declined: Declined, context: Context) -> Context:
-        """Small talk changes nothing. After an unknown name, the old subject is no longer the topic."""
-        reading = turn.reading
-        proper_noun = any("固有" in word.detail for word in reading.sentence.question.words)
-        named = proper_noun or any(link.role != "pred" for link in reading.links)
-        question = reading.sentence.question.text if _entries(reading, "pred") or declined.choices else context.question
-        if not named and not _entries(reading, "pred"):
-            return context
-        unsettled = declined.reason in ("no_entity", "which_entity")
-        subjects = () if unsettled else self._ids(turn.things or _entries(reading, "subj"))
-        return Context(question, subjects, (), self._ids(declined.choices))
-
-    def _declined(self, mapping: Mapping, turn: Turn, declined: Declined, context: Context) -> Answer:
-        if declined.reason == "which_subject":
-            declined.choices = self._examples(turn.reading)
-        status: Status = "ambiguous" if declined.reason.startswith("which") else "unknown"
+    @staticmethod
+    def _declined(mapping: Mapping, declined: Declined, context: Context, confidence: float = 0.0) -> Answer:
+        status: Status = "ambiguous" if declined.reason.startswith(("which", "confirm")) else "unknown"
         return Answer(
-            **vars(mapping),
-            status=status,
-            message=decline_message(self.meanings, declined),
-            reason=declined.reason,
-            choices=tuple(entry_of(self.meanings.index, "subj", term) for term in declined.choices),
-            context=self._context_after(turn, declined, context),
+            **vars(mapping), **declined._asdict(), status=status, context=context, confidence=round(confidence, 4)
         )
 
-    def respond(self, reading: Reading, mapping: Mapping, context: Context | None) -> Answer:
-        solver = Solver(self.meanings, self.weights)
-        turn = FollowUps(solver, self.read, context).resolve(reading) if context else Turn(reading)
-        solutions, refusal = replace(solver, instead=turn.things, chosen=turn.chosen).solutions(turn.reading)
-        best = max(solutions, key=lambda solution: solution.confidence, default=None)
-        chance = best.confidence * turn.chance if best else 0.0
-        if best and chance >= self.threshold:
-            return self._answered(mapping, turn, best)
-        declined = self._declined(mapping, turn, refusal or Declined("unsure"), context or Context())
-        return replace(declined, confidence=round(chance, 4))
+    def _reply(self, mapping: Mapping, normal: str, context: Context, last: Program) -> Answer | None:
+        """はい or いいえ to a confirmation, or a number or an id to a choice."""
+        if context.question and phrase("no").fullmatch(normal):
+            return self._declined(mapping, Declined("unsure", say("rejected")), Context())
+        program = last if context.question and phrase("yes").fullmatch(normal) else None
+        if isinstance(last, Which):
+            number = int(fold(match[1])) if (match := phrase("choice").fullmatch(normal)) else 0
+            chosen = context.choices[number - 1] if 0 < number <= len(context.choices) else mapping.text.strip()
+            program = replace(last.pending, rows=Named((chosen,))) if chosen in context.choices else None
+        if program is None or (result := self.store.run(program)).reason:
+            return None
+        return self._answered(mapping, program, program.say(Voice(self.store), result), 1.0)
+
+    def _after_a_miss(self, parse: Parse, declined: Declined, context: Context, last: Program | None) -> Context:
+        """Small talk changes nothing. After an unknown name, the old subject is no longer the topic."""
+        best = parse.candidates[0]
+        if declined.reason == "chat":
+            return context
+        named = any(grounding.sort != "context" for grounding in best.draft.groundings)
+        if declined.reason == "no_predicate" and (named or last):
+            return self._context("", Things(best.program.rows)) if named else replace(context, question="")
+        return self._context("", replace(last, rows=Named(()))) if last and not isinstance(last, Which) else Context()
+
+    def _decide(self, mapping: Mapping, parse: Parse, best: Candidate, chance: float) -> Answer | None:
+        voice, text = voice_for(parse, best), mapping.text
+        if best.result.reason:
+            if chance < 0.5:
+                return None
+            declined = understood(best, voice)
+            return self._declined(
+                mapping, declined, self._context(text, best.program, tuple(c.id for c in declined.choices))
+            )
+        if chance >= self.threshold:
+            return self._answered(mapping, best.program, answer_message(parse, best, voice), chance)
+        if chance < _LIKELY:
+            return None
+        declined = Declined("confirm", say("confirm", reading=reading_of(best.program, voice)))
+        return self._declined(mapping, declined, self._context(text, best.program, pending=True), chance)
+
+    def respond(self, reading: Reading, mapping: Mapping, context: Context, now: datetime, explain: bool) -> Answer:
+        last = self._last(context)
+        if last and (reply := self._reply(mapping, reading.sentence.question.normal, context, last)):
+            return reply
+        parse = self.parser.parse(reading, now, last)
+        chances = parse.chances()
+        chance = max(chances)
+        best = parse.candidates[chances.index(chance)]
+        if (answer := self._decide(mapping, parse, best, chance)) is None:
+            declined = not_understood(parse, Voice(self.store))
+            withheld = 0.0 if best.result.reason else chance
+            answer = self._declined(mapping, declined, self._after_a_miss(parse, declined, context, last), withheld)
+        return replace(answer, programs=_explanations(parse, chances)) if explain else answer

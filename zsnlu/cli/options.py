@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Callable
 
-from zsnlu.answer.confidence import DEFAULT_THRESHOLD
+from zsnlu.answer.dialogue import DEFAULT_THRESHOLD
 from zsnlu.api import NLU, load
 
 Commands = _SubParsersAction

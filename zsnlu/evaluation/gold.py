@@ -1,7 +1,8 @@
 """Gold questions, from an annotated corpus or from JSON Lines."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ class Gold:
     entries: dict[str, list[str]]  # role -> ids or labels; a role that is absent is not scored
     optional: list[str]  # neither required nor penalised
     answers: list[str] | None  # empty when the right reaction is to give none
+    now: str | None = None  # the time of asking
+    after: list[str] = field(default_factory=list)  # the earlier turns
+    uses: list[str] = field(default_factory=list)  # headers that its conditions test
 
 
 def _is_paraphrase(words: str, label: str) -> bool:
@@ -43,21 +47,24 @@ def from_record(record: Any) -> Gold:
     """A field that is null counts as absent."""
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise ValueError('expected an object with a "text"')
-    record = {field: value for field, value in record.items() if value is not None}
-    for field in (*ROLES, "optional", "answers"):
-        if not isinstance(names := record.get(field, []), list) or not all(isinstance(name, str) for name in names):
-            raise ValueError(f'"{field}" must be a list of strings')
+    record = {key: value for key, value in record.items() if value is not None}
+    for key in (*ROLES, "optional", "answers", "after", "uses"):
+        if not isinstance(names := record.get(key, []), list) or not all(isinstance(name, str) for name in names):
+            raise ValueError(f'"{key}" must be a list of strings')
     if record.get("hard", False) not in (True, False):
         raise ValueError('"hard" must be true or false, without quotes')
     entries = {role: record[role] for role in ROLES if role in record}
     if not entries and "answers" not in record:
         raise ValueError(f"nothing to score, as it has none of {', '.join(ROLES)} and answers")
     kind, hard = str(record.get("kind", "")), bool(record.get("hard"))
-    return Gold(record["text"], kind, hard, entries, record.get("optional", []), record.get("answers"))
+    if "now" in record:
+        datetime.fromisoformat(str(record["now"]))
+    more = {key: record[key] for key in ("now", "after", "uses") if key in record}
+    return Gold(record["text"], kind, hard, entries, record.get("optional", []), record.get("answers"), **more)
 
 
 def to_record(gold: Gold) -> dict[str, Any]:
-    return {field: value for field, value in vars(gold).items() if field != "entries"} | gold.entries
+    return {key: value for key, value in vars(gold).items() if key != "entries"} | gold.entries
 
 
 def unknown_predicates(questions: list[Gold], graph: Graph) -> list[str]:

@@ -1,5 +1,6 @@
 """Precision, recall and F over entries, span boundaries ignored, and the figures for answers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ import numpy as np
 from zsnlu.evaluation.gold import Gold
 from zsnlu.tagger.crf import ROLES
 
+_TRUTH = dict.fromkeys("○ 〇 ◯ あり 有 有り 可".split(), "true") | dict.fromkeys(
+    "× ✕ なし 無 無し 不可".split(), "false"
+)
+_DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
 Record = dict[str, Any]
 Counts = Counter[str]
 # Each figure is a ratio of two weighted sums of counts.
@@ -41,8 +46,8 @@ class Match(NamedTuple):
 
 
 def match(entries: Iterable[Record], wanted: Iterable[str], optional: Iterable[str] = ()) -> Match:
-    """An entry matches by its id or by its label."""
-    given = sorted({(entry["id"].strip(), entry["label"].strip()) for entry in entries})
+    """An entry matches by its id, its label or its key."""
+    given = sorted({(entry["id"].strip(), entry["label"].strip(), entry.get("key", "").strip()) for entry in entries})
     required = sorted({name.strip() for name in wanted})
     allowed = {*required, *(name.strip() for name in optional)}
     names = {name for pair in given for name in pair}
@@ -51,6 +56,18 @@ def match(entries: Iterable[Record], wanted: Iterable[str], optional: Iterable[s
         [pair[1] for pair in given if allowed.isdisjoint(pair)],
         [name for name in required if name not in names],
     )
+
+
+def is_right(answers: Sequence[Record], gold: Gold) -> bool:
+    """○ and `true` are one answer, and a worked-out number is right to one decimal."""
+    wanted = gold.answers or []
+    if len(wanted) == len(answers) == 1:
+        got, expected = answers[0]["id"].strip(), wanted[0].strip()
+        if _TRUTH.get(got, got) == _TRUTH.get(expected, expected):
+            return True
+        if gold.kind in ("aggregate", "followup") and _DECIMAL.fullmatch(got) and _DECIMAL.fullmatch(expected):
+            return abs(float(got) - float(expected)) < 0.051
+    return match(answers, wanted, gold.optional).exact
 
 
 @dataclass(frozen=True)
@@ -78,7 +95,7 @@ class Outcome:
         verdicts = {role: found.exact for role, found in self.matches.items()}
         answers = self.gold.answers
         if answers is not None and ("status" in self.result or "error" in self.result):
-            exact = match(self.result.get("answers", []), answers, self.gold.optional).exact
+            exact = is_right(self.result.get("answers", []), self.gold)
             verdicts["answer"] = self.answered and exact if answers else not self.answered
         return verdicts
 

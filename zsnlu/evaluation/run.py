@@ -9,13 +9,17 @@ from zsnlu.errors import ZsnluError
 from zsnlu.evaluation.corpus import numbered_lines
 from zsnlu.evaluation.gold import Gold, from_record, to_record
 from zsnlu.evaluation.metrics import Outcome, Record
+from zsnlu.text.clock import read_time
 
 RUN_OPENING = '{"zsnlu_run": 1,'
 
 
 def ask(nlu: NLU, gold: Gold, explain: bool = False) -> Outcome:
     try:
-        return Outcome(gold, nlu.ask(gold.text, explain=explain).to_dict())
+        context, now = None, read_time(gold.now) if gold.now else None
+        for text in gold.after:
+            context = nlu.ask(text, context, now=now).context
+        return Outcome(gold, nlu.ask(gold.text, context, now=now, explain=explain).to_dict())
     except ZsnluError as error:
         return Outcome(gold, {"text": gold.text, "error": str(error)})
 

@@ -34,10 +34,19 @@ def pack_groups(name: str, keys: np.ndarray, values: np.ndarray, size: int) -> A
 class Ragged:
     def __init__(self, arrays: Arrays, name: str) -> None:
         self.values = arrays[name]
-        self._at = arrays[f"{name}_at"].data  # a memoryview gives plain ints, and quickly
+        self._offsets = arrays[f"{name}_at"]
+        self._at = self._offsets.data  # a memoryview gives plain ints, and quickly
 
     def __getitem__(self, index: int) -> np.ndarray:
         return self.values[self._at[index] : self._at[index + 1]]
+
+    def gather(self, indices: np.ndarray) -> np.ndarray:
+        """The values of all these, end to end."""
+        if len(indices) == 1:
+            return self[indices[0]]
+        starts = self._offsets[indices]
+        sizes = self._offsets[indices + 1] - starts
+        return self.values[np.repeat(starts + sizes - sizes.cumsum(), sizes) + np.arange(sizes.sum())]
 
     def size(self, index: int) -> int:
         return self._at[index + 1] - self._at[index]

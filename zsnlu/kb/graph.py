@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zsnlu.kb.arrays import Arrays, Ragged
-from zsnlu.kb.vocabulary import BLANK, IRI, TYPE, local_name
+from zsnlu.kb.vocabulary import BLANK, IRI, LABEL, TYPE, local_name
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,9 @@ class Graph:
         return [
             (thing, TYPE, kind) for thing in things if kinds for kind in self.types[thing].tolist() if kind in kinds
         ]
+
+    def namings(self, things: Sequence[int]) -> list[tuple[int, str, int]]:
+        return [(thing, LABEL, name) for thing in things if (name := self.name(thing)) is not None]
 
     def is_literal(self, term: int) -> bool:
         return self.form(term) not in (IRI, BLANK)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from zsnlu.answer.confidence import DEFAULT_THRESHOLD
+from zsnlu.answer.dialogue import DEFAULT_THRESHOLD
 from zsnlu.errors import UsageError
 
 TOKEN_VARIABLE = "ZSNLU_TOKEN"

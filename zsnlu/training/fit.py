@@ -12,9 +12,9 @@ from zsnlu.errors import ZsnluError
 from zsnlu.kb.compile import read_kb
 from zsnlu.method import Method
 from zsnlu.model import Model
-from zsnlu.pipeline import Reading
 from zsnlu.ranker.link import Ranker
 from zsnlu.ranker.predicates import PredicateShortlists
+from zsnlu.ranker.reading import Reading
 from zsnlu.ranker.roles import together
 from zsnlu.ranker.tagged import TaggedQuestion
 from zsnlu.ranker.things import ThingShortlists

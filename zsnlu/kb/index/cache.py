@@ -29,7 +29,12 @@ def cache_folder() -> Path:
 @cache
 def _installation() -> list[object]:
     """Tells one state of the code and its rules from another, even under one version number."""
-    files = [*Path(__file__).parents[2].rglob("*.py"), *RESOURCES.glob("language/*"), *RESOURCES.glob("qtypes/*")]
+    files = [
+        *Path(__file__).parents[2].rglob("*.py"),
+        *RESOURCES.glob("language/*"),
+        *RESOURCES.glob("qtypes/*"),
+        *RESOURCES.glob("synonyms/*"),
+    ]
     return [__version__, *sorted((path.name, path.stat().st_mtime_ns) for path in files)]
 
 

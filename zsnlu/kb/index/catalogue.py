@@ -10,10 +10,15 @@ from marisa_trie import Trie
 from zsnlu.kb.arrays import Compiled
 from zsnlu.kb.graph import Graph
 from zsnlu.kb.index.entries import EntryVectors, embed_entries
+from zsnlu.kb.index.faq import Faq, index_faq
+from zsnlu.kb.index.headers import Headers, index_headers
+from zsnlu.kb.index.lexicon_view import LexiconView
 from zsnlu.kb.index.mentions import Mentions, find_mentions
 from zsnlu.kb.index.profile import Wording, profile_predicates
 from zsnlu.kb.index.similarities import SimilarityCache
+from zsnlu.kb.index.vocabulary import Vocabulary, index_vocabulary
 from zsnlu.kb.index.word_features import own_features
+from zsnlu.kb.index.words import WordIndex, index_words
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.kb.schema.schema import Schema
 from zsnlu.language import Language
@@ -35,10 +40,19 @@ def compile_index(quads: Iterable["Quad"], language: Language) -> Compiled:
 
     arrays, notes = compile_triples(collect(quads))
     graph = Graph(arrays, notes)
-    profile_arrays, profile_notes = profile_predicates(graph, language)
-    schema_arrays, schema_notes = compile_schema(graph, NameIndex(arrays))
-    arrays |= profile_arrays | schema_arrays | embed_entries(graph, language.encoder)
-    return arrays, notes | profile_notes | schema_notes
+    typed, encoder = compile_schema(graph, NameIndex(arrays)), language.encoder
+    schema, lexicon = Schema(*typed, graph), LexiconView(language, graph)
+    for more_arrays, more_notes in (
+        typed,
+        profile_predicates(graph, language, lexicon),
+        (embed_entries(graph, encoder), {}),
+        (index_words(graph, schema.things, schema.columns), {}),
+        index_headers(graph, schema, lexicon),
+        index_vocabulary(graph, schema.columns, encoder),
+        index_faq(graph, schema.tables, encoder),
+    ):
+        arrays, notes = arrays | more_arrays, notes | more_notes
+    return arrays, notes
 
 
 def _labels_of_aliases(graph: Graph) -> dict[str, str]:
@@ -61,6 +75,10 @@ class Index:
         self.wordings = [Wording(**fields) for fields in notes["wordings"]]
         self.class_names: dict[int, list[str]] = dict(notes["class_names"])
         self.qtp, self.value_fits, self.value_vectors = arrays["qtp"], arrays["value_fits"], arrays["value_vectors"]
+        self.words, self.headers = WordIndex(arrays), Headers(arrays, notes["headers"])
+        self.vocabulary = Vocabulary(arrays, notes["vocabulary"])
+        self.faq = Faq(arrays, notes["faq"]) if notes["faq"] else None
+        self.phrasing_centres = arrays["phrasing_centres"]
         self.exemplars, self.label_weights = arrays["exemplars"], arrays["label_weights"]
         self.contrasts = arrays["contrasts"]
         self.sense = SimilarityCache(arrays, language).of

@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from zsnlu.kb.arrays import Arrays
+from zsnlu.kb.arrays import Compiled
 from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.kb.index.entries import label_vector
 from zsnlu.kb.index.lexicon_view import LABEL_UNIT, LexiconView
@@ -47,10 +46,10 @@ def sample_values(graph: Graph, predicate: int, count: int = _SAMPLED_VALUES) ->
 
 
 class _Profiler:
-    def __init__(self, graph: Graph, language: Language) -> None:
+    def __init__(self, graph: Graph, language: Language, lexicon: LexiconView) -> None:
         self.graph, self.encoder = graph, language.encoder
         self.types = PredicateTypes(language.encoder, language.sentence_types)
-        self.lexicon = LexiconView(language, graph)
+        self.lexicon = lexicon
 
     def phrasings(self, predicate: Predicate) -> np.ndarray:
         """Vectors of the related concepts' texts, shortened as far as the concept is unlike the predicate."""
@@ -100,8 +99,8 @@ def _contrasts(labels: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return unit(directions).astype(np.float32)
 
 
-def profile_predicates(graph: Graph, language: Language) -> tuple[Arrays, dict[str, Any]]:
-    profiler, encoder = _Profiler(graph, language), language.encoder
+def profile_predicates(graph: Graph, language: Language, lexicon: LexiconView) -> Compiled:
+    profiler, encoder = _Profiler(graph, language, lexicon), language.encoder
     columns: dict[str, list[np.ndarray]] = defaultdict(list)
     wordings = []
     for number, predicate in enumerate(graph.predicates):

@@ -1,0 +1,116 @@
+"""Why there is no answer, and what the KB has that comes close."""
+
+from typing import NamedTuple
+
+from zsnlu.answer.entries import things
+from zsnlu.kb.rows import members
+from zsnlu.kb.schema.columns import Kind
+from zsnlu.parser.parse import Candidate, Parse
+from zsnlu.query.operators import Rank, Select, Values
+from zsnlu.query.voice import MOST_LISTED, Voice, brief, listed, say
+from zsnlu.results import Entry
+from zsnlu.text.normal import fold
+
+_EXAMPLES, _CHAT, _CLOSE = 3, 0.5, 0.45
+
+
+class Declined(NamedTuple):
+    reason: str
+    message: str
+    choices: tuple[Entry, ...] = ()
+
+
+def _which(candidate: Candidate, voice: Voice) -> Declined:
+    store, reason = voice.store, candidate.result.reason
+    rows = candidate.program.subject(store)
+    for column in candidate.program.columns[:1]:
+        rows = rows & column.holders or rows
+    choices = things(store, members(rows)[: MOST_LISTED if reason == "which_entity" else _EXAMPLES])
+    names = [say("aside", text=brief(c.label), aside=brief(c.detail)) if c.detail else brief(c.label) for c in choices]
+    if reason == "which_entity":
+        names = [say("choice", number=number, name=name) for number, name in enumerate(names, 1)]
+    more = rows.bit_count() - len(names) if reason == "which_entity" else 0
+    offered = say("more", values=listed(names), count=more) if more else listed(names)
+    columns = say("and").join(map(voice.column, candidate.program.columns))
+    return Declined(reason, say(reason, column=columns, choices=offered), tuple(choices))
+
+
+def understood(candidate: Candidate, voice: Voice) -> Declined:
+    """The question was read, and the KB has no answer to it."""
+    program, store, reason = candidate.program, voice.store, candidate.result.reason
+    if reason.startswith("which"):
+        return _which(candidate, voice)
+    rows, columns = program.subject(store), say("and").join(map(voice.column, program.columns))
+    if (
+        isinstance(rank := program.rows, Rank)
+        and (rivals := store.run(rank.inner).rows)
+        and rank.first <= rivals.bit_count()
+    ):
+        known = (rivals & store.counted(rank.column)) == rivals
+        return Declined(reason := "tie" if known else "incomparable", say(reason, column=voice.column(rank.column)))
+    if reason == "no_fact" and (not program.columns or rows & store.known(program.columns[0])):
+        facts = voice.facts(program.shown(store, rows))
+        return Declined(
+            reason, say("undecided", subject=voice.names(rows)) + (say("facts", facts=facts) if facts else "")
+        )
+    described = voice.described(program.rows.clauses(voice))
+    return Declined(reason, say(reason, subject=voice.names(rows), column=columns, things=described))
+
+
+def _missing(parse: Parse, best: Candidate) -> tuple[str, int, int] | None:
+    """The role and the tokens of the noun that the best program explains worst."""
+    space, draft = parse.space, best.draft
+    utterance, alignment = space.utterance, space.alignment
+    for link in utterance.reading.links:
+        if (
+            link.entry is None
+            and not all(draft.step.tokens >> n & 1 for n in range(*link.span))
+            and link.role == "subj"
+        ):
+            return link.role, *link.span
+    nouns = [slot for slot in space.readings(draft) if alignment.sorts[slot] in ("noun", "numeral")]
+    if not nouns:
+        return None
+    token = alignment.tokens[min(nouns, key=lambda slot: max(draft.read[slot], draft.unread[slot]))]
+    start, end = utterance.compounds[token]
+    role = max(("subj", "pred", "obj"), key=lambda role: alignment.chances[role][token])
+    return None if space.matched >> token & 1 and end - start == 1 else (role, start, end)
+
+
+def _close(parse: Parse, best: Candidate, role: str, start: int, end: int, voice: Voice) -> list[str]:
+    space, store = parse.space, voice.store
+    if role == "pred":
+        likeness = space.utterance.reading.sentence.sense((start, end)).of_predicates
+        columns = [
+            c
+            for c in store.columns_of(best.draft.rows or store.everything)
+            if c.predicate is not None and c.kind != Kind.PROSE
+        ]
+        near = sorted((c for c in columns if likeness[c.predicate] > _CLOSE), key=lambda c: -likeness[c.predicate])
+        return [voice.column(column) for column in near[:_EXAMPLES]]
+    said = space.utterance.question.key(start, end)
+    terms = [key.owners[0][0] for key in store.index.names.resembling([said], _EXAMPLES)]
+    labels = [brief(store.graph.label(term)) for term in terms]
+    return [
+        label for label in labels if 2 * len(set(said) & set(fold(label))) >= len(set(said)) and fold(label) != said
+    ]
+
+
+def not_understood(parse: Parse, voice: Voice) -> Declined:
+    utterance, best = parse.space.utterance, parse.candidates[0]
+    chat = utterance.reading.sense.types[voice.store.index.type_number["chat"]] > _CHAT
+    if (chat or utterance.found("thanks")) and not (best.draft.groundings and isinstance(best.program.rows, Select)):
+        return Declined("chat", say("thanks" if utterance.found("thanks") else "chat"))
+    if utterance.found("request") or not (missing := _missing(parse, best)):
+        return Declined("unsure", say("unsure"))
+    role, start, end = missing
+    reason = {"subj": "no_entity", "pred": "no_predicate", "obj": "no_value"}[role]
+    if (
+        role == "pred"
+        and isinstance(best.program, Values)
+        and parse.space.gains[parse.space.alignment.slots_in(start, end)].min(axis=0).max() > 3
+    ):
+        return Declined("unsure", say("unsure"))
+    close = _close(parse, best, role, start, end, voice)
+    hint = say("close", values="".join(say("quoted", words=words) for words in dict.fromkeys(close))) if close else ""
+    return Declined(reason, say(reason, words=brief(utterance.typed(start, end))) + hint)

@@ -1,0 +1,58 @@
+"""The sentence for an answer, and for asking whether a reading was meant."""
+
+from zsnlu.parser.parse import Candidate, Parse
+from zsnlu.query.operators import Count, Holds, Most, Things, Total, Values
+from zsnlu.query.program import Program
+from zsnlu.query.voice import Voice, brief, say
+from zsnlu.text.normal import fold
+
+
+def voice_for(parse: Parse, candidate: Candidate) -> Voice:
+    """With the asker's own noun for each column that one was read as."""
+    space, said = parse.space, {}
+    for slot, reader in space.readings(candidate.draft).items():
+        compound = space.utterance.compounds[space.alignment.tokens[slot]]
+        plain = all(space.alignment.sorts[n] in ("noun", "affix") for n in space.alignment.slots_in(*compound))
+        if reader is not None and plain and space.alignment.sorts[slot] == "noun" and space.gains[slot, reader] > 1:
+            said[reader] = (
+                space.utterance.typed(*compound) if not candidate.draft.step.tokens & (1 << compound[0]) else ""
+            )
+    return Voice(space.store, {c: said[c.predicate] for c in space.store.schema.columns if said.get(c.predicate or -1)})
+
+
+def _taken_for(parse: Parse, candidate: Candidate, voice: Voice) -> str:
+    """A listener must be able to catch a name that was guessed from a slip or a like word."""
+    notes = []
+    for grounding in (g for g in candidate.draft.groundings if g.sort == "name reworded" and g.rows.bit_count() == 1):
+        words, name = parse.space.utterance.typed(grounding.start, grounding.end), voice.names(grounding.rows)
+        notes += [say("taken_for", words=brief(words), value=name)] * (fold(words) not in fold(name))
+    return "".join(notes)
+
+
+def answer_message(parse: Parse, candidate: Candidate, voice: Voice) -> str:
+    program, store = candidate.program, voice.store
+    left_out = (
+        program.rows.unjudged(store, store.everything) if isinstance(program, Things | Count | Total | Most) else 0
+    )
+    if isinstance(program, Total):
+        left_out |= program.subject(store) & ~store.counted(program.added[0])
+    note = say("left_out", count=left_out.bit_count()) if left_out else ""
+    return _taken_for(parse, candidate, voice) + program.say(voice, candidate.result) + note
+
+
+def reading_of(program: Program, voice: Voice) -> str:
+    """What a program asks, as a noun phrase."""
+    rows = program.subject(voice.store)
+    subject = voice.subject(rows.bit_length() - 1) if rows.bit_count() == 1 else program.rows.noun(voice)
+    if isinstance(program, Holds):
+        return say(
+            "whether", subject=subject, clause="、".join(clause.ending(3) for clause in program.test.clauses(voice))
+        )
+    if isinstance(program, Things):
+        return voice.described(program.rows.clauses(voice))
+    if question := getattr(program, "question", None):
+        return say("quoted", words=brief("".join(voice.store.texts(question, rows.bit_length() - 1))))
+    asked = say("and").join(map(voice.column, program.columns))
+    if not isinstance(program, Values):
+        asked = say(f"asks_{type(program).__name__}", column=asked).removeprefix(say("of_time"))
+    return say("of", owner=subject, rest=asked) if asked else subject

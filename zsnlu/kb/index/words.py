@@ -1,0 +1,160 @@
+"""The words inside names, values, addresses, lists and prose: a suffix array that knows where words begin and end."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from zsnlu.kb.arrays import Arrays, Ragged, pack_groups
+from zsnlu.kb.graph import Graph
+from zsnlu.kb.progress import counted
+from zsnlu.kb.rows import RowSet, row_set
+from zsnlu.kb.schema.columns import Column, Kind
+from zsnlu.text.normal import normalize
+from zsnlu.text.spelling import joined, script, spellings
+from zsnlu.text.tokens import tokenize_normal
+
+LONGEST_SPELLING, LONGEST_CELL = 48, 400
+_SHORT, _FEW_VALUES, _MANY_CELLS = 30, 200, 30_000
+_NUMERIC = (Kind.AMOUNT, Kind.DATE, Kind.CLOCK, Kind.COORDINATE, Kind.MARK)
+_END = "\n"
+
+
+class Fit(IntEnum):
+    """How strong a boundary is. Words fit a cell as well as their weaker end does."""
+
+    NONE = 0  # inside a number, or inside a word in kanji: 京都 is not in 東京都
+    PART = 1  # inside a word in kana or Latin letters
+    WORD = 2
+    ITEM = 3  # at a space or a sign
+    WHOLE = 4
+
+
+class Hit(NamedTuple):
+    """The cells of one column that hold some words at least this well."""
+
+    column: int
+    fit: Fit
+    rows: RowSet
+    example: str  # the shortest such cell, as spelled
+    at: int  # where the words start in it
+    alias: bool
+
+
+def _inside(before: str, after: str) -> Fit:
+    kind = script(before)
+    if kind != script(after):
+        return Fit.PART if {kind, script(after)} == {"kanji", "hiragana"} else Fit.WORD
+    return Fit.NONE if kind in ("digit", "kanji") else Fit.PART
+
+
+def _spell(text: str, with_reading: bool) -> Iterator[tuple[str, list[int]]]:
+    """A cell as spelled and perhaps as read aloud, with the boundary before each character and after the last."""
+    normal = normalize(text[:LONGEST_CELL])
+    tokens = tokenize_normal(normal)
+    written = spellings(tokens)
+    heard = [
+        token.word.reading if token.word.key == piece else piece for token, piece in zip(tokens, written, strict=True)
+    ]
+    for pieces in (written, heard) if with_reading and heard != written else (written,):
+        edges: list[int] = []
+        end, last = 0, ""
+        for token, piece in zip(tokens, pieces, strict=True):
+            if piece:
+                in_number = last and script(last[-1]) == script(piece[0]) == "digit" and token.surface[0].isascii()
+                comma = token.start == end + 1 and len(piece) == 3 and normal[end : token.start] == ","
+                apart = token.start > end and not comma
+                edges.append(Fit.ITEM if apart else Fit.NONE if in_number else Fit.WORD)
+                letters = token.surface if len(token.surface) == len(piece) and pieces is written else ""
+                edges += map(_inside, letters, letters[1:]) if letters else [Fit.NONE] * (len(piece) - 1)
+                end, last = token.end, piece
+        if edges:
+            yield joined(pieces), [Fit.WHOLE, *edges[1:], Fit.WHOLE if len(text) <= LONGEST_CELL else Fit.NONE]
+
+
+def _texts(graph: Graph, things: np.ndarray, column: Column) -> Iterator[tuple[str, list[int], bool]]:
+    """Each distinct text of a column, its rows, and whether it is an alias."""
+    rows_of: dict[tuple[str, bool], list[int]] = {}
+    if column.kind == Kind.NAME:
+        for row, thing in zip(column.rows.tolist(), things[column.rows].tolist(), strict=True):
+            for number, name in enumerate((graph.label(thing), *graph.other_names(thing))):
+                rows_of.setdefault((name, number > 0), []).append(row)
+    else:
+        wordy = np.isnan(column.low) & (column.kind != Kind.MARK)
+        few = len(np.unique(column.terms)) <= _FEW_VALUES and column.kind in (Kind.AMOUNT, Kind.MARK)
+        kept = (wordy | few) if column.kind in _NUMERIC else np.ones(len(wordy), bool)
+        for row, term in zip(column.rows[kept].tolist(), column.terms[kept].tolist(), strict=True):
+            if graph.is_literal(term) or graph.name(term) is None:
+                rows_of.setdefault((graph.label(term), False), []).append(row)
+    for (text, alias), rows in rows_of.items():
+        if column.kind not in _NUMERIC or any(map(str.isalpha, text)):
+            yield text, rows, alias
+
+
+def index_words(graph: Graph, things: np.ndarray, columns: list[Column]) -> Arrays:
+    cells = [(column, *found) for column in columns for found in _texts(graph, things, column)]
+    thorough = len(cells) <= _MANY_CELLS  # beyond, parts of words would be found everywhere by chance
+    texts, edges, described, owners, held = [], bytearray(), [], [], []
+    for column, text, rows, alias in counted(cells, "Indexing words"):
+        short = len(text) <= _SHORT and (thorough or column.kind == Kind.NAME)
+        for heard, (spelled, own_edges) in enumerate(_spell(text, short)):
+            owners += [len(texts)] * len(rows)
+            held += rows
+            described.append((len(edges), column.number, alias, heard, short and thorough))
+            texts.append(spelled + _END)
+            edges += bytes(own_edges)
+    whole, strengths = "".join(texts), np.frombuffer(edges, np.uint8)
+    described_array = np.array([*described, (len(edges), 0, 0, 0, 0)], np.int32)
+    least = np.repeat(np.where(described_array[:-1, 4], Fit.PART, Fit.WORD), np.diff(described_array[:, 0]))
+    starts = [at for at in np.flatnonzero(strengths >= least).tolist() if whole[at] != _END]
+    starts.sort(key=lambda at: whole[at : at + LONGEST_SPELLING])
+    return {
+        "word_text": np.frombuffer(whole.encode(), np.uint8),
+        "word_edges": strengths,
+        "word_starts": np.array(starts, np.int32),
+        "word_cells": np.ascontiguousarray(described_array[:, :4].T),
+        **pack_groups("word_rows", np.array(owners, np.int64), np.array(held, np.int32), len(texts)),
+    }
+
+
+class WordIndex:
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays, self._edges, self._starts = arrays, arrays["word_edges"], arrays["word_starts"]
+        self._offsets, self._columns, self._aliases, self._heard = arrays["word_cells"]
+        self._rows = Ragged(arrays, "word_rows")
+        self.hits = lru_cache(4096)(self._hits)
+        self.occurs = lru_cache(16384)(lambda spelling: self._first(spelling)[1])
+
+    @cached_property
+    def _text(self) -> str:
+        return self._arrays["word_text"].tobytes().decode()
+
+    def _first(self, spelling: str) -> tuple[int, bool]:
+        text, starts, size = self._text, self._starts.data, len(spelling)
+        first = bisect_left(starts, spelling, key=lambda at: text[at : at + size])
+        return first, first < len(starts) and text.startswith(spelling, starts[first])
+
+    def _hits(self, spelling: str, heard: bool = False) -> list[Hit]:
+        """For each column, a hit for each fit that finds more rows than the better ones. Readings count if `heard`."""
+        starts = self._starts[self._first(spelling)[0] : self._first(spelling + "\U0010ffff")[0]]
+        cells = self._offsets.searchsorted(starts, "right") - 1
+        opening, closing = self._edges[starts], self._edges[starts + len(spelling)]
+        if len(spelling) > 1 and script(spelling[-1]) == "kanji":  # 高校 begins 高校生, though 京都 does not end 東京都
+            closing = np.maximum(closing, Fit.PART)
+        fits = np.minimum(opening, closing) * (self._heard[cells] <= heard)
+        columns, hits = self._columns[cells], []
+        for column in sorted(set(columns[fits > 0].tolist())):
+            own, known = columns == column, 0
+            for fit in sorted(set(fits[own].tolist()) - {0}, reverse=True):
+                chosen = np.flatnonzero(own & (fits >= fit))
+                found = cells[chosen]
+                if (rows := row_set(self._rows.gather(found))) != known:
+                    best = (self._offsets[found + 1] - self._offsets[found]).argmin()
+                    cell, known = found[best], rows
+                    start, end = self._offsets[cell : cell + 2].tolist()
+                    at, alias = int(starts[chosen[best]]) - start, bool(self._aliases[cell])
+                    hits.append(Hit(column, Fit(fit), rows, self._text[start : end - 1], at, alias))
+        return hits

@@ -1,0 +1,214 @@
+"""What it costs to leave each word of a question unread, and what it gains to read it as a header or a table.
+
+A word that no condition or cue takes gets the better of the two, among the columns and tables that a program uses.
+Those are its readers: predicates by their numbers, then tables.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import cache, partial
+
+import numpy as np
+
+from zsnlu.kb.index.headers import Listed
+from zsnlu.parser.utterance import TokenSet, Utterance, token_set
+from zsnlu.parser.weights import Block, Features, Part, graded
+from zsnlu.parser.word_likeness import OF_HEADERS, OF_TABLES, WordLikeness
+from zsnlu.query.voice import WORDS, day_name
+from zsnlu.ranker.shortlist import log_chance
+from zsnlu.text.normal import fold
+from zsnlu.text.operators import Sides, agreement, phrase, sides, sides_at
+from zsnlu.text.question import TokenRange
+
+_IN_CONTEXT = ("link", "compound", "compound centre", "worst of compound", "span", "span centre", "tagged pred")
+_CLASHES = ("agrees", "conflicts", "compound conflicts", "other attribute", "other attribute, header known")
+_FLAGS = (*(how.name.lower() for how in Listed), "compound listed", *_CLASHES, "in preamble", "constant")
+READ = Block("read", (*OF_HEADERS, *_IN_CONTEXT), _FLAGS)
+READ_AS_TABLE = Block("table", (*OF_TABLES, "tagged pred", "tagged name"), ("modifies", "in preamble", "constant"))
+_LINK, _COMPOUND, _SPAN, _TAGGED = (
+    len(OF_HEADERS) + _IN_CONTEXT.index(n) for n in ("link", "compound", "span", "tagged pred")
+)
+_LISTED = len(OF_HEADERS) + len(_IN_CONTEXT)
+_COMPOUND_LISTED, _AGREES = _LISTED + len(Listed), _LISTED + len(Listed) + 1
+_LONGEST_HEADER, _MOST_WORDS = 8, 48
+_DIGITS = re.compile(r"\d+")
+
+
+def _named_times(utterance: Utterance) -> Iterator[tuple[TokenRange, str]]:
+    """How a header may name a relative time: 明日 as 火曜日 or 火, 先月 as 12月, 去年 as 2026年."""
+    for span, time in utterance.times:
+        for day in time.days[:2]:
+            plain = day_name(type(day)(day.weekday))
+            yield from ((span, name) for name in (plain, plain[:-1], plain[:-2]) if name)
+        if time.dates and time.dates.low >= 1 and (length := time.dates.high - time.dates.low) > 20:
+            first = date.fromordinal(int(time.dates.low))
+            yield from ((span, name.format(year=first.year, month=first.month, era=first.year - 2018))
+                        for name in WORDS["month_names" if length < 40 else "year_names"])  # fmt: skip
+
+
+class Alignment:
+    def __init__(self, utterance: Utterance, likeness: WordLikeness) -> None:
+        self.utterance, self.likeness, self.weights = utterance, likeness, likeness.weights
+        self.index, self.headers, self.predicates = likeness.index, likeness.headers, likeness.predicates
+        cued = {n for cue in utterance.found("negation", "or", "than") for n in range(cue.start, cue.end)}
+        counted = [n for n, word in enumerate(utterance.words) if word.content or n in cued] or [0]
+        self.tokens = counted[-_MOST_WORDS:]  # a word's place in this list is its slot
+        self.slots = {token: slot for slot, token in enumerate(self.tokens)}
+        self.bits = [1 << token for token in self.tokens]
+        self.alike = [likeness.of(utterance.words[token]) for token in self.tokens]
+        self.chances = utterance.reading.sentence.tagging.chances
+        self.sides = self._sides()
+        self.raw = self._raw()
+        self.sorts = [self._sort(token) for token in self.tokens]
+        self._expanded, self._as_table = READ.expand(self.raw), READ_AS_TABLE.expand(self._raw_for_tables())
+        blocks = (
+            np.einsum("trk,tk->tr", expanded, np.array([self.weights.vector(block, sort) for sort in self.sorts]))
+            for block, expanded in ((READ, self._expanded), (READ_AS_TABLE, self._as_table))
+        )
+        self.scores = np.concatenate(list(blocks), axis=1)  # slot x reader
+        self.scores[:, : self.predicates] += [alike.lexical for alike in self.alike]
+        self.by_reader: list[list[float]] = self.scores.T.tolist()
+        self.read = cache(
+            lambda slot, reader: Part(self.by_reader[reader][slot], partial(self._features, slot, reader))
+        )
+
+    def _sort(self, token: int) -> str:
+        word, utterance = self.utterance.words[token], self.utterance
+        if any(cue.start <= token < cue.end for cue in utterance.found("asking")):
+            return "asking"
+        if word.surface[0].isdigit() or "数詞" in word.detail:
+            return "numeral"
+        return "noun" if word.pos == "名詞" or word.surface.isascii() else "affix" if word.noun else "other"
+
+    def _features(self, slot: int, reader: int) -> Features:
+        if reader >= self.predicates:
+            return READ_AS_TABLE.features(self._as_table[slot, reader - self.predicates], self.sorts[slot])
+        lexical = self.likeness.lexical(self.utterance.lemma(self.tokens[slot]), reader)
+        return READ.features(self._expanded[slot, reader], self.sorts[slot]) | lexical
+
+    def slots_in(self, start: int, end: int) -> list[int]:
+        return [self.slots[token] for token in range(start, end) if token in self.slots]
+
+    def _sides(self) -> list[Sides]:
+        found: list[Sides] = [frozenset()] * len(self.tokens)
+        spans = [(self.utterance.covering(start, end), {side}) for start, end, side in sides_at(self.utterance.normal)]
+        for (start, end), own in [*spans, *((span, set(sides(name))) for span, name in _named_times(self.utterance))]:
+            for slot in self.slots_in(start, end) or self.slots_in(start - 1, end):  # まで speaks for its 何時
+                found[slot] |= own
+        return found
+
+    def _listings(self) -> Iterator[tuple[TokenRange, str]]:
+        """Each run of words, as spelled and as it might be listed."""
+        utterance = self.utterance
+        for start in self.tokens:
+            word = utterance.words[start]
+            yield from (((start, start + 1), key) for key in {fold(word.lemma), word.reading} if len(key) > 1)
+            for end in range(start + 1, min(start + _LONGEST_HEADER, utterance.size) + 1):
+                yield (start, end), utterance.question.key(start, end)
+        yield from ((span, fold(name)) for span, name in _named_times(utterance))
+
+    def _raw(self) -> np.ndarray:
+        utterance, headers = self.utterance, self.headers
+        raw = np.zeros((len(self.tokens), self.predicates, _LISTED + len(_FLAGS)), np.float32)
+        raw[:, :, : len(OF_HEADERS)] = [alike.of_headers for alike in self.alike]
+        raw[:, :, _TAGGED] = [[self.chances["pred"][token]] for token in self.tokens]
+        raw[:, :, -2:] = [[(token < utterance.preamble, 1)] for token in self.tokens]
+        for (start, end), key in self._listings():
+            if (listed := headers.listed.get(key)) and (slots := self.slots_in(start, end)):
+                whole = utterance.compounds[start] == (start, end)
+                for predicate, how in listed:
+                    raw[slots[0] : slots[-1] + 1, predicate, _LISTED + how] = 1
+                    if whole and how in (Listed.HEADER, Listed.SYNONYM, Listed.PHRASING):
+                        raw[slots[0] : slots[-1] + 1, predicate, _COMPOUND_LISTED] = 1
+        for link in utterance.reading.links:
+            if link.role == "pred" and (slots := self.slots_in(*link.span)):
+                own, sense = raw[slots[0] : slots[-1] + 1], utterance.reading.sentence.sense(link.span)
+                own[:, :, _SPAN], own[:, :, _SPAN + 1] = sense.of_predicates, sense.of_centres
+                for choice in link.choices:
+                    own[:, choice.entry, _LINK] = (choice.probability + max(0, log_chance(choice.probability))) / 2
+        for compound in dict.fromkeys(utterance.compounds[token] for token in self.tokens):
+            self._add_compound(raw, compound)
+        return raw
+
+    def _add_compound(self, raw: np.ndarray, compound: TokenRange) -> None:
+        """子供料金 is no 大人料金, however like its 料金 is."""
+        utterance, headers, slots = self.utterance, self.headers, self.slots_in(*compound)
+        own = raw[slots[0] : slots[-1] + 1]
+        for slot in slots:
+            if self.sides[slot]:
+                raw[slot, :, _AGREES : _AGREES + 2] = [agreement(self.sides[slot], held) for held in headers.sides]
+        text = utterance.question.piece(*compound)
+        if _DIGITS.search(text) or phrase("negating_prefix").search(text):
+            clashes = np.array([_differs(text, header) for header in headers.texts], np.float32)
+            own[:, :, _AGREES + 1] = np.maximum(own[:, :, _AGREES + 1], clashes * (1 - own[:, :, _LISTED]))
+        own[:, :, _AGREES + 2] = own[:, :, _AGREES + 1].max(axis=0)
+        if utterance.question.key(*compound) in headers.attribute_labels:
+            unlisted = 1 - own[0, :, _COMPOUND_LISTED]
+            own[:, :, _AGREES + 3], own[:, :, _AGREES + 4] = unlisted, unlisted * headers.known
+        if len(slots) > 1:
+            sense = utterance.reading.sentence.sense(compound)
+            own[:, :, _COMPOUND], own[:, :, _COMPOUND + 1] = sense.of_predicates, sense.of_centres
+            own[:, :, _COMPOUND + 2] = 1 - own[:, :, :6].max(axis=2).min(axis=0)
+
+    def _raw_for_tables(self) -> np.ndarray:
+        utterance, chances = self.utterance, self.chances
+        of_tables = np.array([alike.of_tables for alike in self.alike], np.float32)
+        places = [
+            (
+                chances["pred"][n],
+                chances["subj"][n] + chances["obj"][n],
+                utterance.attached(n + 1),
+                n < utterance.preamble,
+                1,
+            )
+            for n in self.tokens
+        ]
+        return np.concatenate(
+            [of_tables, np.array(places, np.float32)[:, None].repeat(of_tables.shape[1], axis=1)], axis=2
+        )
+
+    def unread(self, slot: int, matched: TokenSet) -> Part:
+        """`matched` are the tokens that some cell holds."""
+        utterance, token, alike, chances = self.utterance, self.tokens[slot], self.alike[slot], self.chances
+        word, sort = utterance.words[token], self.sorts[slot]
+        place = "preamble" if token < utterance.preamble else "asked"
+        names = [f"unread {place} {sort}", f"unread {place} {utterance.classes[token]}", f"unread {word.detail}"]
+        names += f"unread word {word.lemma}", f"unread {sort} before {utterance.following(token + 1)[0]}"
+        names += (f"unread {sort} attached {utterance.attached(token)} {utterance.attached(token + 1)}",)
+        cues = [cue.name for cues in utterance.cues.values() for cue in cues if cue.start <= token < cue.end]
+        names += [f"unread {place} cue {name}" for name in cues]
+        for name, spans in (
+            ("amount", [span for span, *_ in utterance.amounts]),
+            ("time", [s for s, _ in utterance.times]),
+        ):
+            names += [f"unread {place} {name} {sort}"] * any(start <= token < end for start, end in spans)
+        names += [f"unread {place} {sort} in a cell"] * bool(matched >> token & 1)
+        names += [f"unread {place} side"] * bool(self.sides[slot])
+        names += [f"unread {place} attribute"] * (word.key in self.headers.attribute_labels)
+        for link in utterance.reading.links:
+            names += [f"unread {link.role} {link.entry is not None}"] * bool(token_set(*link.span) >> token & 1)
+        features = dict.fromkeys(names, 1.0)
+        for name, value in (
+            ("tagged pred", chances["pred"][token]),
+            ("tagged name", chances["subj"][token] + chances["obj"][token]),
+            ("theme", alike.theme),
+            ("weight", alike.size / 2),
+            ("rarity", self.index.language.encoder.table.rarity(word.base)),
+            ("like a header", float(self.raw[slot, :, 0].max())),
+        ):
+            features |= graded(f"unread {place} {'noun' if word.noun else 'word'} {name}", value)
+        return self.weights.part(features)
+
+
+def _differs(said: str, header: str) -> bool:
+    """By a number (2021年, 2022年), or by a negating prefix on a shared word (不燃, 可燃)."""
+    ours, theirs = (set(map(int, _DIGITS.findall(text[:40]))) for text in (said, header))
+    if ours and theirs and not ours & theirs:
+        return True
+    negated = (
+        text[match.end() : match.end() + 1] in other and text[match.start() : match.end() + 1] not in other
+        for text, other in ((said, header), (header, said))
+        for match in phrase("negating_prefix").finditer(text[:-1])
+    )
+    return any(negated)

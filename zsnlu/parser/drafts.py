@@ -1,0 +1,164 @@
+"""Programs in the making, and the account of which words each has used."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from zsnlu.kb.rows import RowSet
+from zsnlu.kb.schema.columns import Column, Table
+from zsnlu.parser.alignment import Alignment
+from zsnlu.parser.column_fit import ColumnFit
+from zsnlu.parser.utterance import TokenSet, Utterance, token_set
+from zsnlu.parser.weights import Part
+from zsnlu.query.program import Program, Rows
+
+_WINDOW = 6  # tokens before an amount or a cue that may say which column it is about
+
+
+class Step(NamedTuple):
+    """What adding something to a program does to its score."""
+
+    parts: tuple[Part, ...] = ()
+    tokens: TokenSet = 0  # it takes these
+    readers: tuple[int, ...] = ()  # it may read any other word as these
+    beside: tuple[tuple[int, Part], ...] = ()  # a further cost for a slot, should that stay unread
+
+    def __add__(self, other: "Step") -> "Step":  # type: ignore[override]
+        return Step(
+            self.parts + other.parts,
+            self.tokens | other.tokens,
+            self.readers + other.readers,
+            self.beside + other.beside,
+        )
+
+
+class Grounding(NamedTuple):
+    """A condition that some words may mean."""
+
+    node: Rows
+    rows: RowSet
+    scope: RowSet  # the tables that it is about
+    start: int
+    end: int
+    sort: str
+    step: Step
+
+
+@dataclass(slots=True)
+class Draft:
+    node: Rows
+    rows: RowSet
+    table: Table | None
+    groundings: tuple[Grounding, ...]
+    step: Step
+    read: list[float]  # for each slot, the best score that a reader gives it
+    unread: list[float]
+    own: float  # of the parts
+    score: float
+    history: str = ""  # what has been done since the conditions: ranking and hops
+    program: Program | None = None
+
+
+class Workspace:
+    """All that is worked out for one question."""
+
+    def __init__(self, utterance: Utterance, alignment: Alignment) -> None:
+        self.utterance, self.alignment, self.fit = utterance, alignment, ColumnFit(alignment)
+        self.store, self.weights, self.flags = alignment.likeness.store, alignment.weights, alignment.weights.flags
+        self.all_tokens = token_set(0, utterance.size)
+        self.matched: TokenSet = 0  # tokens that some cell holds
+        self.names: list[Grounding] = []  # the likeliest that pick a row or very few
+        self.named: TokenSet = 0  # the tokens of the first of those
+        self.scope_of = cache(self._scope_of)
+
+    def _scope_of(self, rows: RowSet) -> RowSet:
+        scope = 0
+        for table in self.store.schema.tables:
+            scope |= table.rows | table.totals if (table.rows | table.totals) & rows else 0
+        return scope
+
+    @cached_property
+    def unread(self) -> list[Part]:
+        return [self.alignment.unread(slot, self.matched) for slot in range(len(self.alignment.tokens))]
+
+    @cached_property
+    def blank(self) -> Draft:
+        unread = [part.score for part in self.unread]
+        return Draft(Rows(), 0, None, (), Step(), [-np.inf] * len(unread), unread, 0.0, sum(unread))
+
+    @cached_property
+    def gains(self) -> np.ndarray:
+        """For each slot and reader, how much better than unread."""
+        return np.maximum(self.alignment.scores - np.array(self.blank.unread)[:, None], 0)
+
+    def reader(self, of: Column | Table) -> tuple[int, ...]:
+        if isinstance(of, Table):
+            return (self.alignment.predicates + of.number,)
+        return () if of.predicate is None else (of.predicate,)
+
+    def window(self, start: int, end: int, after: int = 3) -> TokenSet:
+        first = max(start - _WINDOW, self.utterance.preamble if self.utterance.preamble <= start else 0)
+        return token_set(first, end + after)
+
+    def use(self, role: str, column: Column, tokens: TokenSet, *flags: str) -> Step:
+        return Step((self.fit.part(role, column, tokens), self.flags(*flags)), 0, self.reader(column))
+
+    def likeliest(self, role: str, columns: Iterable[Column], tokens: TokenSet, count: int) -> list[Column]:
+        """By their fit and by the words that they would read."""
+        columns = [column for column in columns if column.predicate is not None]
+        if len(columns) <= count:
+            return columns
+        slots = [slot for slot, bit in enumerate(self.alignment.bits) if tokens & bit]
+        scores = (self.fit.scores(role, tokens) + self.gains[slots, : self.alignment.predicates].sum(axis=0)).tolist()
+        return sorted(columns, key=lambda column: -scores[column.predicate or 0])[:count]
+
+    def ground(self, node: Rows, scope: RowSet, span: Sequence[int], sort: str, step: Step) -> Grounding:
+        return Grounding(node, self.store.run(node).rows, self.scope_of(scope), span[0], span[1], sort, step)
+
+    def extended(self, draft: Draft, step: Step, node: Rows | None = None, rows: RowSet | None = None) -> Draft:
+        read, unread, used = draft.read, draft.unread, draft.step.tokens | step.tokens
+        for reader in step.readers:
+            read = list(map(max, read, self.alignment.by_reader[reader]))
+        if step.beside:
+            unread = list(unread)
+            for slot, part in step.beside:
+                unread[slot] += part.score
+        own = draft.own + sum([part.score for part in step.parts])
+        words = sum(
+            [a if a > b else b for a, b, bit in zip(read, unread, self.alignment.bits, strict=True) if not used & bit]
+        )
+        return Draft(
+            node or draft.node, draft.rows if rows is None else rows, draft.table, draft.groundings,
+            draft.step + step, read, unread, own, own + words, draft.history, draft.program,
+        )  # fmt: skip
+
+    @cached_property
+    def _best_readings(self) -> list[float]:
+        return self.alignment.scores.max(axis=1).tolist()
+
+    def promise(self, draft: Draft) -> float:
+        """Its score, with most of what later steps could gain from the words that it has left."""
+        slots = zip(self._best_readings, draft.read, draft.unread, self.alignment.bits, strict=True)
+        used = draft.step.tokens
+        return draft.score + 0.7 * sum([best - max(a, b) for best, a, b, bit in slots if not used & bit and best > b])
+
+    def readings(self, draft: Draft) -> dict[int, int | None]:
+        """For each slot that no condition or cue took, its reader, or None if it is unread."""
+        by_reader, readers = self.alignment.by_reader, draft.step.readers
+        return {
+            slot: max(readers, key=lambda reader: by_reader[reader][slot])
+            if draft.read[slot] > draft.unread[slot]
+            else None
+            for slot, bit in enumerate(self.alignment.bits)
+            if not draft.step.tokens & bit
+        }
+
+    def parts_of(self, draft: Draft) -> list[Part]:
+        """Their scores add up to the draft's."""
+        readings = self.readings(draft)
+        words = [self.unread[slot] if by is None else self.alignment.read(slot, by) for slot, by in readings.items()]
+        beside = [part for slot, part in draft.step.beside if readings.get(slot, 0) is None]
+        return [*draft.step.parts, *words, *beside]

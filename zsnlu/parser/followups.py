@@ -1,0 +1,157 @@
+"""Propose ways for a question to go on from the last program: narrowing it, changing a part, or asking more."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from zsnlu.kb.schema.columns import Column
+from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
+from zsnlu.parser.heads import Heads
+from zsnlu.parser.selections import narrowed
+from zsnlu.parser.weights import size_of
+from zsnlu.query.operators import (
+    Difference,
+    Each,
+    Nearest,
+    Rank,
+    Referred,
+    Referring,
+    Reply,
+    Select,
+    Times,
+    Total,
+    Values,
+    Which,
+)
+from zsnlu.query.program import Program, Rows
+
+_SIGNALS = (
+    "cue pointing",
+    "cue among",
+    "cue instead",
+    "cue new_topic",
+    "cue asking",
+    "cue which",
+    "ends",
+    "subj",
+    "obj",
+    "pred",
+)
+
+
+def _unwrapped(rows: Rows) -> tuple[Rows, list[Rank | Nearest | Referred | Referring]]:
+    """The conditions at the bottom, and the ranks and hops around them, innermost first."""
+    wrappers: list[Rank | Nearest | Referred | Referring] = []
+    while isinstance(rows, Rank | Nearest | Referred | Referring):
+        wrappers.insert(0, rows)
+        rows = rows.inner
+    return rows, wrappers
+
+
+def _conditions(rows: Rows) -> list[Rows]:
+    return [inner for part in rows.parts for inner in _conditions(part)] if isinstance(rows, Select) else [rows]
+
+
+class FollowUps:
+    def __init__(self, space: Workspace, heads: Heads, last: Program) -> None:
+        self.space, self.heads, self.store = space, heads, space.store
+        self.asked_back = isinstance(last, Which)
+        self.last = last.pending if isinstance(last, Which) else last
+        self.base, self.wrappers = _unwrapped(self.last.rows)
+        self.what = "which" if self.asked_back else type(self.last).__name__
+
+    def step(self, how: str, draft: Draft) -> Step:
+        new = "new" if draft.groundings else "nothing"
+        named = any(grounding.sort.startswith(("name", "lifted name")) for grounding in draft.groundings)
+        signals = [f"{how}: {signal}" for signal in self.space.utterance.signals if signal.startswith(_SIGNALS)]
+        return Step((self.space.flags(how, f"{how} with {new} {named}", f"{how} after {self.what} {new}", *signals),))
+
+    def _with(self, draft: Draft, how: str, conditions: list[Rows]) -> Draft | None:
+        """The draft, among the rows that meet some conditions of the last turn."""
+        if not conditions:
+            return None
+        node = conditions[0] if len(conditions) == 1 else Select(tuple(conditions))
+        rows = self.store.run(node).rows
+        scope = self.space.scope_of(rows or sum({column.holders for column in node.columns}))
+        if draft.table and not scope & draft.table.rows:
+            column = next(
+                (c for c, targets in self.store.links.items() if targets & rows and c.holders & draft.table.rows), None
+            )
+            return column and self._with(draft, f"{how} joined", [Referring(column, node)])
+        sizes = Step((self.space.flags(f"{how} of {size_of(rows.bit_count())} {bool(draft.groundings)}"),))
+        readers = Step(readers=sum(map(self.space.reader, node.columns), ()))
+        found = narrowed(
+            self.space, draft, Grounding(node, rows, scope, 0, 0, "context", self.step(how, draft) + sizes + readers)
+        )
+        if found:
+            found.groundings = (found.groundings[-1], *draft.groundings)
+        return found
+
+    def _kept(self, draft: Draft) -> list[Rows]:
+        """The last conditions, less those that the new ones replace."""
+        kept, rows = [], draft.rows
+        for condition in reversed(_conditions(self.base)):
+            narrower, shared = rows & self.store.run(condition).rows, set(condition.columns) & set(draft.node.columns)
+            by_name = all(column.predicate is None for column in condition.columns)
+            if (narrower and (by_name or not shared)) or not (shared or by_name or rows.bit_count() == 1):
+                kept, rows = [condition, *kept], narrower
+        return kept
+
+    def selections(self, drafts: list[Draft]) -> Iterator[Draft]:
+        subject, mentioned = self.last.rows, self.last.mentioned()
+        for draft in drafts:
+            options = {"narrow": [subject] if self.wrappers else _conditions(subject)}
+            options["found"] = [mentioned] if mentioned != subject else []
+            kept = self._kept(draft)
+            options["change"] = kept if kept != options["narrow"] else []
+            found = [self._with(draft, how, conditions) for how, conditions in options.items()]
+            yield from filter(None, found)
+            changed = found[-1] or draft
+            if self.wrappers and draft.groundings:
+                node = changed.node
+                for wrapper in self.wrappers:
+                    node = replace(wrapper, inner=node)
+                if rows := self.store.run(node).rows:
+                    again = self.space.extended(changed, self.step("same steps", draft), node, rows)
+                    again.table, again.history = self.store.table_of(rows.bit_length() - 1), "again "
+                    yield again
+
+    def repeated(self, draft: Draft) -> Iterator[Draft]:
+        """The last question, put to other rows or about another column."""
+        last, space = self.last, self.space
+        if isinstance(last, Each | Difference | Reply) or (
+            draft.rows and last.columns and not last.columns[0].holders & space.scope_of(draft.rows)
+        ):
+            return
+        sizes = f"repeat {type(last).__name__} from {size_of(last.subject(self.store).bit_count())} to {size_of(draft.rows.bit_count())}"
+        changed = any(grounding.sort != "context" for grounding in draft.groundings)
+        step = self.step("repeat", draft) + Step((space.flags(sizes, f"repeat changed {changed} {draft.history}"),))
+        again = replace(last, rows=draft.node)
+        readers = Step(readers=sum(map(space.reader, last.columns), ()))
+        yield self.heads.finish(draft, again, "repeat", step + readers)
+        if isinstance(again, Values) and draft.rows.bit_count() > 1:
+            yield self.heads.finish(draft, Which(draft.node, again), "repeat which", step + readers)
+        field = {Times: "prices", Total: "added"}.get(type(last))  # type: ignore[call-overload]
+        others: list[Column] = (
+            [c for c in self.heads.columns(draft) if c in space.store.measures]
+            if field and len(last.columns) == 1
+            else []
+        )
+        for column in space.likeliest("worked", others, self.heads.free(draft), 2):
+            other = space.use("worked", column, self.heads.free(draft))
+            yield self.heads.finish(
+                draft, replace(again, **{field: (column,)}), "repeat with another column", step + other
+            )
+
+    def mark(self, draft: Draft) -> Draft:
+        """What it says of a program that it ignores the last one, or is like it."""
+        used = any(grounding.sort == "context" for grounding in draft.groundings) or "again" in draft.history
+        program = draft.program.pending if isinstance(draft.program, Which) else draft.program
+        alike = f"after {self.what} comes {type(draft.program).__name__} {used}"
+        assert program
+        sibling = isinstance(program, Values) and any(
+            a.profile == b.profile for a in program.columns for b in self.last.columns
+        )
+        flags = self.space.flags(
+            alike, f"like the last column {sibling} {used}", f"the same again {program == self.last}"
+        )
+        return self.space.extended(draft, Step((flags,)) + (Step() if used else self.step("fresh", draft)))

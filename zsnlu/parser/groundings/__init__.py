@@ -1,0 +1,1 @@
+"""The conditions that runs of words may mean. They overlap freely."""

@@ -1,0 +1,165 @@
+"""Conditions made of others: the pieces of a name, or, across a join, and not."""
+
+from collections.abc import Iterable, Iterator
+from itertools import permutations
+
+from zsnlu.kb.schema.columns import Column, Kind
+from zsnlu.parser.drafts import Grounding, Step, Workspace
+from zsnlu.parser.groundings.amounts import ground_amounts
+from zsnlu.parser.groundings.marks import ground_marks
+from zsnlu.parser.groundings.relative import ground_relative
+from zsnlu.parser.groundings.schedules import ground_schedules
+from zsnlu.parser.groundings.words import ground_words
+from zsnlu.parser.utterance import Cue, token_set
+from zsnlu.parser.weights import size_of
+from zsnlu.query.operators import Contains, Either, Not, Referred, Referring, Select
+from zsnlu.text.operators import agreement, phrase
+
+_MOST_PLAIN, _MOST_COMBINED, _MOST_LIFTED, _MOST = 20, 5, 10, 28
+_NEGATION_REACH, _OR_REACH = 6, 7
+
+
+def _best(space: Workspace, found: Iterable[Grounding], count: int) -> list[Grounding]:
+    found = list(found)
+    if len(found) > count:
+        found.sort(key=lambda grounding: -space.promise(space.extended(space.blank, grounding.step)))
+    return found[:count]
+
+
+def _pieces(space: Workspace, words: list[Grounding]) -> Iterator[Grounding]:
+    """濃口 and 10L, of one name."""
+    for one, other in permutations(words, 2):
+        rows = one.rows & other.rows
+        if rows and 0 <= other.start - one.end <= 2 and one.node.columns == other.node.columns:
+            narrows = f"pieces {one.sort} {rows != one.rows} {rows != other.rows} {size_of(rows.bit_count())}"
+            step = (
+                one.step
+                + other.step
+                + Step((space.flags(narrows, f"pieces by {space.utterance.between(one.end, other.start)[:2]}"),))
+            )
+            yield Grounding(
+                Select((one.node, other.node)), rows, one.scope & other.scope, one.start, other.end, one.sort, step
+            )
+
+
+def _either(space: Workspace, firsts: list[Grounding], found: list[Grounding]) -> Iterator[Grounding]:
+    utterance = space.utterance
+    for one in firsts:
+        for other in found:
+            if (
+                not 0 <= other.start - one.end <= _OR_REACH
+                or not one.scope & other.scope
+                or one.step.tokens & other.step.tokens
+            ):
+                continue
+            gap, between = utterance.between(one.end, other.start), token_set(one.end, other.start)
+            same = one.node.columns == other.node.columns or one.sort[:4] == other.sort[:4] == "name"
+            cue = next((cue for cue in utterance.found("or") if cue.tokens & between), None)
+            listing = phrase("listing").search(gap)
+            if one.rows != other.rows and (cue or (same and listing)):
+                how = (
+                    gap.strip("、 『』「」")[:3]
+                    if phrase("listing").fullmatch(gap)
+                    else cue.text
+                    if cue
+                    else f"apart {listing and listing[0][:2]}"
+                )
+                flags = space.flags(
+                    f"either {same} {how}",
+                    f"either {one.sort} {other.sort}",
+                    f"either overlap {bool(one.rows & other.rows)}",
+                )
+                step = one.step + other.step + Step((flags,), cue.tokens if cue else 0)
+                parts = one.node.parts if isinstance(one.node, Either) else (one.node,)
+                yield Grounding(
+                    Either((*parts, other.node)),
+                    one.rows | other.rows,
+                    one.scope | other.scope,
+                    one.start,
+                    other.end,
+                    f"either {one.sort[:4]}",
+                    step,
+                )
+
+
+def hop_step(space: Workspace, column: Column, forward: bool, after: int, what: str) -> Step:
+    """`after` is where the words for the starting rows end."""
+    alignment, predicate = space.alignment, column.predicate or 0
+    converse = any(agreement(sides, alignment.headers.sides[predicate])[1] for sides in alignment.sides if sides)
+    named = alignment.tokens[int(space.gains[:, predicate].argmax())] >= after
+    way = f"{'to' if forward else 'from'} {what} {'joined' if column.table is not None else 'linked'}"
+    flags = way, f"{way} before {space.utterance.following(after)[0]} {named} {converse}"
+    return space.use("hop", column, token_set(after - 4, after + 4) & ~space.named, *flags)
+
+
+def _lifted(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
+    """A condition on one table, as a condition on another that is joined to it."""
+    for inner in found:
+        rows, _, start, end, sort, step = inner[1:]
+        for column, targets in space.store.links.items():
+            table = () if column.table is None else space.reader(space.store.schema.tables[column.table])
+            if targets & (inner.scope if column.table is not None else rows):
+                beyond = space.store.table_of(targets.bit_length() - 1)
+                hop = hop_step(space, column, False, end, sort[:4]) + Step(
+                    readers=space.reader(beyond) if beyond else ()
+                )
+                yield space.ground(
+                    Referring(column, inner.node), column.holders, (start, end), f"lifted {sort[:4]}", step + hop
+                )
+            if column.holders & rows and (sort.startswith(("name", "either name")) or column.table is not None):
+                hop = hop_step(space, column, True, end, sort[:4]) + Step(readers=table)
+                yield space.ground(
+                    Referred(column, inner.node), targets, (start, end), f"lifted {sort[:4]}", step + hop
+                )
+
+
+def _negation_flags(space: Workspace, inner: Grounding, cue: Cue) -> tuple[str, ...]:
+    between = space.alignment.slots_in(inner.end, cue.start)
+    nouns = sum(space.alignment.sorts[slot] == "noun" for slot in between)
+    kind = next((column.kind for column in inner.node.columns), Kind.NAME)
+    return (
+        f"not {cue.text}",
+        f"not {cue.name} {inner.sort} {kind}",
+        f"not after {min(len(between), 3)} words {min(nouns, 2)} nouns {cue.start < inner.start}",
+    )
+
+
+def _negated(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
+    cues = space.utterance.found("negation", "closing_negation", "avoidance")
+    for inner in found:
+        for cue in cues:
+            prefixed = cue.end in (inner.start, inner.start + 1) and phrase("negating_prefix").fullmatch(cue.text)
+            if (prefixed or -1 <= cue.start - inner.end <= _NEGATION_REACH) and not cue.tokens & inner.step.tokens:
+                step = inner.step + Step(
+                    (space.flags(*_negation_flags(space, inner, cue)),), cue.tokens * (cue.name != "avoidance")
+                )
+                node = inner.node.inner if isinstance(inner.node, Not) else Not(inner.node)
+                if cue.name != "avoidance" or isinstance(inner.node, Contains | Either):
+                    yield space.ground(
+                        node, inner.scope, (inner.start, max(inner.end, cue.end)), f"not {inner.sort[:4]}", step
+                    )
+
+
+def ground(space: Workspace) -> list[Grounding]:
+    """The likeliest, in the order of the question."""
+    words = _best(space, ground_words(space), _MOST_PLAIN)
+    words += _best(space, _pieces(space, words), _MOST_COMBINED)
+    words = _best(space, words, len(words) - 1) if len(words) > _MOST_PLAIN else words
+    ordered = sorted(words, key=lambda grounding: -space.promise(space.extended(space.blank, grounding.step)))
+    space.names = [grounding for grounding in ordered if grounding.rows.bit_count() <= 3][:3]
+    space.named = space.names[0].step.tokens if space.names else 0
+    others = [
+        *ground_amounts(space),
+        *ground_schedules(space),
+        *ground_marks(space),
+        *ground_relative(space, space.names),
+    ]
+    found = _best(space, words + others, _MOST_PLAIN + 4)
+    either = _best(space, _either(space, found, found), _MOST_COMBINED)
+    found += either + _best(space, _either(space, either[:2], found), 2)
+    if space.store.links:
+        lifted = _best(space, _lifted(space, _best(space, found, _MOST_LIFTED)), _MOST_LIFTED)
+        found += lifted + _best(space, _lifted(space, [g for g in lifted[:4] if isinstance(g.node, Referring)]), 2)
+    negated = _best(space, _negated(space, found), 2 * _MOST_COMBINED)
+    found += negated + _best(space, _negated(space, negated[:3]), 2)
+    return sorted(_best(space, found, _MOST), key=lambda grounding: grounding.start)

@@ -1,0 +1,162 @@
+"""Propose what is asked of some rows: the rows, their facts, or whether something holds of them."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+from zsnlu.kb.schema.columns import Column, Kind
+from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
+from zsnlu.parser.utterance import TokenSet, token_set
+from zsnlu.parser.weights import Part, graded, size_of
+from zsnlu.query.operators import About, Each, Either, Has, Holds, Items, Same, Select, Things, Values, Which
+from zsnlu.query.program import Program
+from zsnlu.text.operators import phrase
+
+_ASKED, _SPLITS = 4, 3
+
+
+class Heads:
+    def __init__(self, space: Workspace, groundings: list[Grounding]) -> None:
+        self.space, self.utterance, self.groundings = space, space.utterance, groundings
+        self.by_signals = cache(self._by_signals)
+
+    def _by_signals(self, head: str) -> Part:
+        features = {f"{head}: {signal}": 1.0 for signal in self.utterance.signals}
+        types = self.utterance.reading.sense.types
+        for name, number in self.space.store.index.type_number.items():
+            if types[number] > 0.1:
+                features[f"{head}: type {name}"] = float(types[number])
+        return self.space.weights.part(features)
+
+    def finish(self, draft: Draft, program: Program, head: str, step: Step = Step()) -> Draft:  # noqa: B008
+        space, last = self.space, draft.groundings[-1] if draft.groundings else None
+        after, size = max((grounding.end for grounding in draft.groundings), default=0), size_of(draft.rows.bit_count())
+        by_name = any(grounding.sort.startswith("name") for grounding in draft.groundings)
+        flags = [head, f"{head} of {size} {by_name}", f"{head} after {last and last.sort} {draft.history}"]
+        if last and not draft.history:
+            flags += [f"{head} then {words}" for words in self.utterance.following(after)]
+        found = space.extended(draft, step + Step((space.flags(*flags), self.by_signals(head))))
+        found.program = program
+        return found
+
+    def free(self, draft: Draft) -> TokenSet:
+        return self.space.all_tokens & ~draft.step.tokens
+
+    def columns(self, draft: Draft) -> list[Column]:
+        """A sheet's, filled or not; in a graph, those that these rows have or that their class has."""
+        store, table = self.space.store, draft.table
+        if table and (table.classes or store.graph.sheets):
+            return table.columns
+        return store.columns_of(draft.rows) if draft.rows else store.schema.columns
+
+    def _asked(self, draft: Draft, role: str, column: Column, tokens: TokenSet) -> Step:
+        tested = column in draft.node.columns
+        return self.space.use(
+            role, column, tokens, f"asked also tested {tested} {draft.history} {bool(column.holders & draft.rows)}"
+        )
+
+    def lookups(self, draft: Draft) -> Iterator[Draft]:
+        yield self.finish(draft, Things(draft.node), "things")
+        free, count = self.free(draft), draft.rows.bit_count()
+        if count == 1:
+            yield self.finish(
+                draft, About(draft.node), "about", Step(tokens=sum(c.tokens for c in self.utterance.found("about")[:1]))
+            )
+        for column in self.space.likeliest("asked", self.columns(draft), free, _ASKED):
+            step, values = self._asked(draft, "asked", column, free), Values(draft.node, (column,))
+            yield self.finish(draft, values, "values", step)
+            if count > 1:
+                yield self.finish(draft, Which(draft.node, values), "which", step)
+                if column.kind == Kind.LIST:
+                    yield self.finish(draft, Items(draft.node, (column,)), "items", step)
+
+    def _splits(self, free: TokenSet) -> list[int]:
+        """Where one thing that is asked may end, and another start."""
+        utterance, tokens = self.utterance, [token for token in self.space.alignment.tokens if free >> token & 1]
+        pairs = zip(tokens, tokens[1:], strict=False)
+        gaps = ((after, utterance.between(before + 1, after)) for before, after in pairs)
+        return [after for after, gap in gaps if " " in gap or phrase("between_facts").search(gap)][-_SPLITS:]
+
+    def several(self, draft: Draft) -> Iterator[Draft]:
+        space, free, columns = self.space, self.free(draft), self.columns(draft)
+        splits = self._splits(free)
+        for cuts in [
+            *((cut,) for cut in splits),
+            *zip(splits, splits[1:], strict=False),
+            *[tuple(splits)] * (len(splits) > 2),
+        ]:
+            parts = [free & token_set(a, b) for a, b in zip((0, *cuts), (*cuts, self.utterance.size), strict=True)]
+            flags = [f"listed by {self.utterance.lemma(cut - 1)} {self.utterance.question.spaced(cut)}" for cut in cuts]
+            for asked in product(
+                *(space.likeliest("listed", columns, part, 2 if len(cuts) == 1 else 1) for part in parts)
+            ):
+                if len(set(asked)) == len(asked):
+                    steps = (self._asked(draft, "listed", *pair) for pair in zip(asked, parts, strict=True))
+                    yield self.finish(
+                        draft, Values(draft.node, asked), "several", sum(steps, Step((space.flags(*flags),)))
+                    )
+        for period in draft.table.periods if draft.table else ():
+            step = self._asked(draft, "period", period[0], free) + self._asked(draft, "period", period[1], free)
+            yield self.finish(draft, Values(draft.node, period), "period", step)
+        yield from self._each(draft)
+
+    def _each(self, draft: Draft) -> Iterator[Draft]:
+        either = draft.groundings[0] if len(draft.groundings) == 1 and not draft.history else None
+        if either and isinstance(either.node, Either) and len(either.node.parts) == 2 and draft.rows.bit_count() == 2:
+            free = self.free(draft)
+            parts = free & token_set(either.start, either.end), free & token_set(either.end, self.utterance.size)
+            asked = [self.space.likeliest("listed", self.columns(draft), part, 1) for part in parts]
+            if (
+                all(asked)
+                and asked[0] != asked[1]
+                and any(self.space.alignment.slots_in(n, n + 1) for n in range(either.end) if parts[0] >> n & 1)
+            ):
+                facts = (
+                    Values(Select((rows,), draft.table), tuple(own))
+                    for rows, own in zip(either.node.parts, asked, strict=True)
+                )
+                step = self._asked(draft, "listed", asked[0][0], parts[0]) + self._asked(
+                    draft, "listed", asked[1][0], parts[1]
+                )
+                yield self.finish(draft, Each(draft.node, *facts), "each", step)
+
+    def checks(self, draft: Draft) -> Iterator[Draft]:
+        space, utterance, used = self.space, self.utterance, draft.step.tokens
+        count, after = draft.rows.bit_count(), max((grounding.end for grounding in draft.groundings), default=0)
+        both = utterance.found("both")[:1] if count > 1 else []
+        if "rank" in draft.history:
+            for name in (
+                name for name in self.groundings if name.sort.startswith("name") and name.rows.bit_count() == 1
+            ):
+                if not name.step.tokens & used:
+                    flags = space.flags(f"wins before {utterance.following(name.end)[0]} {name.start >= after}")
+                    yield self.finish(draft, Holds(name.node, draft.node), "wins", name.step + Step((flags,)))
+        if not draft.groundings or not count:
+            return
+        scope = space.scope_of(draft.rows)
+        for test in self.groundings:
+            if test.step.tokens & used or not test.scope & scope or (isinstance(test.node, Has) and count == 1):
+                continue
+            kind = next((column.kind for column in test.node.columns), "")
+            flags = (
+                f"test {test.sort} {test.start >= after}",
+                f"test {test.sort} {kind}",
+                *(f"test then {w}" for w in utterance.following(test.end)),
+            )
+            step = test.step + Step((space.flags(*flags),))
+            yield self.finish(draft, Holds(draft.node, test.node), "holds", step)
+            if count > 1 and (both or draft.groundings[-1].sort.startswith("either")):
+                every = Step(tokens=both[0].tokens if both else 0)
+                yield self.finish(draft, Holds(draft.node, test.node, True), "every", step + every)
+        for cue in utterance.found("same", "different")[-1:] if 1 < count <= 4 else ():
+            free = self.free(draft)
+            for column in space.likeliest("asked", self.columns(draft), free, 2):
+                for by_year in (False, True)[: 1 + (column.profile.dimension == "date")]:
+                    years = space.weights.part(
+                        graded(
+                            f"same {by_year} {column.kind}",
+                            float("年" in utterance.normal[utterance.question.tokens[cue.start].start :]),
+                        )
+                    )
+                    step = space.use("asked", column, free, f"same by {cue.text}") + Step((years,), cue.tokens)
+                    yield self.finish(draft, Same(draft.node, column, cue.name == "different", by_year), "same", step)

@@ -1,0 +1,117 @@
+"""Ground the words, enumerate programs, run the likeliest, and pool their chances by answer."""
+
+import math
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from zsnlu.kb.rows import members
+from zsnlu.parser.alignment import Alignment
+from zsnlu.parser.calculations import Calculations
+from zsnlu.parser.drafts import Draft, Grounding, Workspace
+from zsnlu.parser.faq import faq_entries
+from zsnlu.parser.followups import FollowUps
+from zsnlu.parser.groundings.combined import ground
+from zsnlu.parser.heads import Heads
+from zsnlu.parser.outcomes import judged
+from zsnlu.parser.ranks import ranked
+from zsnlu.parser.selections import conjunctions, hops, likeliest
+from zsnlu.parser.utterance import Utterance
+from zsnlu.parser.weights import Part, Weights, size_of
+from zsnlu.parser.word_likeness import WordLikeness
+from zsnlu.query.program import Program, Result
+from zsnlu.ranker.reading import Reading
+from zsnlu.store.local import Store
+
+RUN = 24  # how many programs are run
+_FEW_ROWS = 50
+
+
+class Candidate(NamedTuple):
+    draft: Draft
+    result: Result
+
+    @property
+    def program(self) -> Program:
+        assert self.draft.program
+        return self.draft.program
+
+
+@dataclass(frozen=True)
+class Parse:
+    space: Workspace
+    candidates: list[Candidate]  # best first
+    declining: list[Part]  # the parts of giving no program at all
+
+    def answer_key(self, result: Result) -> Hashable:
+        """The same for results that say the same, be it as a row or as a link to it."""
+        store = self.space.store
+        if result.rows and result.rows.bit_count() <= _FEW_ROWS:
+            return frozenset(map(store.thing, members(result.rows)))
+        if result.terms:
+            return frozenset(result.terms)
+        return result.reason.partition("_")[0] == "which" or result._replace(unit="")
+
+    def chances(self) -> list[float]:
+        """For each candidate, the chance of its answer by whatever program."""
+        scores = [*(candidate.draft.score for candidate in self.candidates), sum(part.score for part in self.declining)]
+        top = max(scores)
+        masses = [math.exp(score - top) for score in scores]
+        keys, pooled = [self.answer_key(candidate.result) for candidate in self.candidates], dict[Hashable, float]()
+        for key, mass in zip(keys, masses, strict=False):
+            pooled[key] = pooled.get(key, 0.0) + mass
+        return [pooled[key] / sum(masses) for key in keys]
+
+
+def _selections(space: Workspace, groundings: list[Grounding], follow_ups: FollowUps | None) -> list[Draft]:
+    drafts = conjunctions(space, groundings)
+    if follow_ups:
+        whole = [draft for draft in drafts[6:] if not draft.groundings]
+        drafts = likeliest(space, [*drafts, *follow_ups.selections(drafts[:6] + whole)], len(drafts) + 4)
+    ranks = likeliest(space, (found for draft in drafts[:7] for found in ranked(space, draft)), 8)
+    drafts = likeliest(space, drafts + ranks, 16)
+    last = drafts[:6]
+    for width in (6, 3) if space.store.links else ():
+        last = likeliest(space, (found for draft in last for found in hops(space, draft)), width)
+        drafts += last
+    return likeliest(space, drafts, 16)
+
+
+def _programs(heads: Heads, drafts: list[Draft], follow_ups: FollowUps | None) -> Iterator[Draft]:
+    for place, draft in enumerate(drafts):
+        yield from heads.lookups(draft)
+        if follow_ups:
+            yield from follow_ups.repeated(draft)
+        if place < 10:
+            yield from heads.checks(draft)
+        if place < 6:
+            yield from heads.several(draft)
+            yield from Calculations(heads, draft).all()
+
+
+class Parser:
+    def __init__(self, store: Store, weights: Mapping[str, float]) -> None:
+        self.store, self.likeness = store, WordLikeness(store, Weights(weights))
+
+    def parse(self, reading: Reading, now: datetime, last: Program | None = None, run: int = RUN) -> Parse:
+        """`last` is the program that a follow-up may go on from."""
+        utterance = Utterance(reading, now)
+        space = Workspace(utterance, Alignment(utterance, self.likeness))
+        groundings = ground(space)
+        heads = Heads(space, groundings)
+        follow_ups = last and FollowUps(space, heads, last)
+        drafts = [*_programs(heads, _selections(space, groundings, follow_ups), follow_ups)]
+        drafts += faq_entries(space, heads.by_signals("faq"))
+        if follow_ups:
+            drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 4 * run]))
+        drafts.sort(key=lambda draft: -draft.score)
+        results = ((draft, self.store.run(draft.program)) for draft in drafts[:run])
+        candidates = [Candidate(judged(space, draft, result), result) for draft, result in results]
+        candidates.sort(key=lambda candidate: -candidate.draft.score)
+        words = size_of(len(space.alignment.tokens))
+        declining = [
+            space.flags("decline", f"decline {words} words", f"decline {bool(last)} {bool(self.store.index.faq)}"),
+            heads.by_signals("decline"),
+        ]
+        return Parse(space, candidates, declining)

@@ -1,0 +1,88 @@
+"""Enumerate the rows that a question may be about: a beam over its conditions, then ranks and hops."""
+
+from collections.abc import Iterable, Iterator
+
+from zsnlu.kb.schema.columns import Kind, Table
+from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
+from zsnlu.parser.groundings.combined import hop_step
+from zsnlu.parser.weights import size_of
+from zsnlu.query.operators import Referred, Referring, Select
+
+BEAM, _TABLES, _HOPS = 14, 6, 3
+
+
+def likeliest(space: Workspace, drafts: Iterable[Draft], count: int) -> list[Draft]:
+    return sorted(drafts, key=lambda draft: -space.promise(draft))[:count]
+
+
+def _whole(space: Workspace, table: Table | None) -> Draft:
+    step = Step((space.flags(f"whole table {table is not None}"),), readers=space.reader(table) if table else ())
+    draft = space.extended(space.blank, step, Select((), table), table.rows if table else space.store.everything)
+    draft.table = table
+    return draft
+
+
+def starts(space: Workspace, groundings: list[Grounding]) -> list[Draft]:
+    """The tables that a word speaks of, or that a condition is about. A graph may be asked without a class."""
+    tables = space.store.schema.tables
+    drafts = [_whole(space, table) for table in tables]
+    if len(tables) > _TABLES:
+        held = [sum(bool(grounding.rows & table.rows) for grounding in groundings) for table in tables]
+        drafts = [
+            d for d, _ in sorted(zip(drafts, held, strict=True), key=lambda p: -p[0].score - min(p[1], 3))[:_TABLES]
+        ]
+    return drafts + [_whole(space, None)] * (len(tables) > 1 and not space.store.graph.sheets)
+
+
+def narrowed(space: Workspace, draft: Draft, grounding: Grounding) -> Draft | None:
+    table, before = draft.table, draft.groundings
+    if draft.step.tokens & grounding.step.tokens or (table and not grounding.scope & (table.rows | table.totals)):
+        return None
+    if any(not other.scope & grounding.scope or other.node == grounding.node for other in before):
+        return None
+    assert isinstance(draft.node, Select)
+    node, rows = Select((*draft.node.parts, grounding.node), table), draft.rows & grounding.rows
+    if table and table.totals:
+        rows = space.store.run(node).rows
+    effect = "empties" if draft.rows and not rows else "idle" if rows == draft.rows else "narrows"
+    flags = [
+        f"{grounding.sort} {effect} {size_of(draft.rows.bit_count()) if before else 'all'}",
+        f"condition {min(len(before), 3)}",
+    ]
+    if before:
+        last = before[-1]
+        gap = space.utterance.following(last.end)[0] if last.end < grounding.start else ""
+        same = any(set(other.node.columns) & set(grounding.node.columns) for other in before)
+        flags += f"{last.sort} and {grounding.sort} {same} {effect}", f"and by {gap} {same} {effect}"
+    found = space.extended(draft, grounding.step + Step((space.flags(*flags),)), node, rows)
+    found.groundings = (*before, grounding)
+    return found
+
+
+def conjunctions(space: Workspace, groundings: list[Grounding]) -> list[Draft]:
+    """The whole tables stay in, as a follow-up may need nothing more."""
+    whole = starts(space, groundings)
+    beam: list[tuple[float, Draft]] = []
+    for grounding in groundings:
+        found = (narrowed(space, draft, grounding) for draft in (*whole, *(draft for _, draft in beam)))
+        beam += [(space.promise(draft), draft) for draft in found if draft]
+        beam = sorted(beam, key=lambda pair: -pair[0])[:BEAM]
+    return likeliest(space, [*whole, *(draft for _, draft in beam)], BEAM + len(whole))
+
+
+def hops(space: Workspace, draft: Draft) -> Iterator[Draft]:
+    """Onwards along a link; and back along one from rows that no lifted condition could have started from."""
+    store, free = space.store, space.all_tokens & ~draft.step.tokens
+    after = draft.groundings[-1].end if draft.groundings else 0
+    onwards = [column for column in store.links if column.holders & draft.rows]
+    back = [column for column, targets in store.links.items() if targets & draft.rows] if draft.history else []
+    for forward, columns in ((True, onwards), (False, back)):
+        for column in space.likeliest("hop", columns, free, _HOPS):
+            node = (Referred if forward else Referring)(column, draft.node)
+            rows = store.run(node).rows
+            if rows and (table := store.table_of(rows.bit_length() - 1)):
+                what = f"hop {draft.history.count('hop')} {bool(draft.groundings)} {column.kind == Kind.LINK}"
+                step = hop_step(space, column, forward, after, what) + Step(readers=space.reader(table))
+                found = space.extended(draft, step, node, rows)
+                found.table, found.history = table, draft.history + "hop "
+                yield found

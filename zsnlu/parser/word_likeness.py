@@ -1,0 +1,96 @@
+"""How a word compares with each header and table of a KB, wherever it stands. It is kept, as words recur."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from zsnlu.kb.index.headers import TABLE_NAMES
+from zsnlu.kb.index.profile import PHRASINGS, VALUES
+from zsnlu.kb.schema.columns import Column
+from zsnlu.parser.weights import Features, Weights
+from zsnlu.store.local import Store
+from zsnlu.text.tokens import Word
+from zsnlu.vectors.encoder import plain_vector
+from zsnlu.vectors.table import unit
+
+OF_HEADERS = (
+    "wording", "header", "header word", "plain header word", "phrasing", "value", "centre", "contrast",
+    "behind the best", "against all concepts", "shared kanji",
+)  # fmt: skip
+OF_TABLES = ("name", "row names", "headers", "is a name", "in a name", "ends the row names")
+
+
+def shape_of(column: Column) -> str:
+    """A column's kind, and its dimension if that is a usual one."""
+    dimension = column.profile.dimension
+    return f"{column.kind} {dimension if dimension.isascii() or dimension == '人' else 'counted'}".strip()
+
+
+class Likeness(NamedTuple):
+    vector: np.ndarray
+    size: float
+    theme: float  # how like any attribute it is
+    of_headers: np.ndarray
+    of_header_words: np.ndarray
+    of_tables: np.ndarray
+    products: np.ndarray  # of its vector with each header's, centre and contrast; a phrase's are the sum of its words'
+    lexical: np.ndarray  # the score of `WordLikeness.lexical` for each header
+
+
+class WordLikeness:
+    def __init__(self, store: Store, weights: Weights) -> None:
+        self.store, self.index, self.weights, self.headers = store, store.index, weights, store.index.headers
+        self.predicates = len(store.graph.predicates)
+        self.shapes = ["none"] * self.predicates
+        for column in reversed(store.schema.columns):
+            if column.predicate is not None:
+                self.shapes[column.predicate] = shape_of(column)
+        self.directions = np.stack([self.headers.vectors, self.index.phrasing_centres, self.index.contrasts], axis=1)
+        self._with_kanji: dict[str, list[int]] = {}
+        for number, text in enumerate(self.headers.texts):
+            for character in set(text):
+                self._with_kanji.setdefault(character, []).append(number)
+        self.of = lru_cache(2048)(self._of)
+
+    def lexical(self, lemma: str, predicate: int) -> Features:
+        pairs = (f"read {lemma} for {other}" for other in self.headers.lemmas[predicate])
+        return dict.fromkeys((f"read {lemma} as {self.shapes[predicate]}", *pairs), 1.0)
+
+    def _shared_kanji(self, word: Word) -> np.ndarray:
+        kanji, shared = {c for c in word.surface + word.lemma if c >= "一"}, np.zeros(self.predicates, np.float32)
+        for character in kanji:
+            shared[self._with_kanji.get(character, [])] += 1 / len(kanji)
+        return shared
+
+    def _of_tables(self, word: Word, direction: np.ndarray) -> np.ndarray:
+        similarities, tables = self.headers.table_vectors @ direction, self.store.schema.tables
+        hits = self.store.words.hits(word.key) if word.noun else []
+        spelled = [
+            (
+                word.key in keys,
+                any(word.key in key or key in word.key for key in keys if len(key) > 1) and len(word.key) > 1,
+                max(((hit.rows & table.rows).bit_count() for hit in hits), default=0) / (table.rows.bit_count() or 1),
+            )
+            for table, keys in zip(tables, self.headers.table_keys, strict=True)
+        ]
+        return np.c_[similarities[:, :TABLE_NAMES].max(axis=1), similarities[:, TABLE_NAMES:], spelled]
+
+    def _of(self, word: Word) -> Likeness:
+        index, headers, encoder = self.index, self.headers, self.index.language.encoder
+        vector, sense = encoder.word(word), index.sense([word])
+        size, direction = float(np.sqrt(vector @ vector)), sense.vector
+        exemplars, header_words = index.exemplars @ direction, headers.words @ direction
+        plain = (headers.plain_words @ unit(plain_vector(encoder.table, word))).max(axis=1)
+        products, wording = self.directions @ direction, sense.of_predicates
+        of_headers = np.stack([
+            wording, products[:, 0], header_words.max(axis=1), plain, exemplars[:, PHRASINGS].max(axis=1),
+            exemplars[:, VALUES].max(axis=1), products[:, 1], products[:, 2],
+            np.exp(6 * (wording - sense.best_predicate)), np.exp(4 * np.minimum(0, wording - sense.best_theme)),
+            self._shared_kanji(word),
+        ], axis=1)  # fmt: skip
+        for number in {n for key in (word.key, word.reading) for n, how in headers.listed.get(key, ()) if how < 2}:
+            header_words[number, [n for n, key in enumerate(headers.keys[number]) if key == word.key]] = 1
+        lexical = np.array([self.weights.part(self.lexical(word.lemma, n)).score for n in range(self.predicates)])
+        of_tables = self._of_tables(word, direction)
+        return Likeness(vector, size, sense.best_theme, of_headers, header_words, of_tables, products * size, lexical)

@@ -1,0 +1,93 @@
+"""The two types of node: `Rows`, which picks things, and `Program`, which asks something of them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from zsnlu.kb.rows import RowSet, members
+from zsnlu.kb.schema.columns import Column
+from zsnlu.query.sparql import Writer
+from zsnlu.query.voice import Clause, Voice
+from zsnlu.store.local import Cells, Store
+
+
+class Found(NamedTuple):
+    """A row that lacks the fact is in neither set."""
+
+    rows: RowSet
+    failing: RowSet = 0
+
+
+class Result(NamedTuple):
+    """One of the first five fields holds the answer, or `reason` says why there is none."""
+
+    rows: RowSet = 0
+    terms: tuple[int, ...] = ()
+    texts: tuple[str, ...] = ()
+    number: float | None = None
+    truth: bool | None = None
+    unit: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Rows:
+    def run(self, store: Store) -> Found:
+        raise NotImplementedError
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """Those that it tests."""
+        return tuple(field for field in vars(self).values() if isinstance(field, Column))
+
+    def support(self, store: Store, rows: RowSet) -> list[Cells]:
+        """The cells that decide the matter for these rows."""
+        return [Cells(column, store.cells(column, rows)) for column in self.columns]
+
+    def unjudged(self, store: Store, rows: RowSet) -> RowSet:
+        """Those of `rows` that it left out for lack of a value."""
+        found: Found = store.run(self)
+        return rows & ~found.rows & ~found.failing
+
+    def sparql(self, writer: Writer, thing: str) -> str:
+        """What SPARQL cannot work out, such as a schedule, is listed."""
+        return writer.bind(thing, members(writer.store.run(self).rows))
+
+    def clauses(self, voice: Voice) -> list[Clause]:
+        return []
+
+    def noun(self, voice: Voice) -> str:
+        """The rows as a noun phrase: 駐車場があるもの."""
+        return voice.described(self.clauses(voice))
+
+
+@dataclass(frozen=True)
+class Program:
+    rows: Rows
+
+    def subject(self, store: Store) -> RowSet:
+        return store.run(self.rows).rows
+
+    def run(self, store: Store) -> Result:
+        return self.answer(store, rows) if (rows := self.subject(store)) else Result(reason="no_match")
+
+    def answer(self, store: Store, rows: RowSet) -> Result:
+        raise NotImplementedError
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """Those that it asks about."""
+        return tuple(field for field in vars(self).values() if isinstance(field, Column))
+
+    def shown(self, store: Store, rows: RowSet) -> list[Cells]:
+        """The cells that the answer is made of."""
+        return [Cells(column, store.cells(column, rows)) for column in self.columns]
+
+    def mentioned(self) -> Rows:
+        """What そこ may mean in the next question."""
+        return self.rows
+
+    def sparql(self, writer: Writer) -> str:
+        raise NotImplementedError
+
+    def say(self, voice: Voice, result: Result) -> str:
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Where a program finds its facts."""

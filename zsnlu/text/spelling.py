@@ -1,0 +1,55 @@
+"""How the words of a question and of a cell are written down so that they can be compared letter by letter."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+
+from zsnlu.paths import RESOURCES, read_rows
+from zsnlu.text.normal import fold
+from zsnlu.text.numerals import KANJI_NUMERALS, read_number
+from zsnlu.text.tokens import Token
+
+_LETTERS = tomllib.loads((RESOURCES / "language" / "spelling.toml").read_text(encoding="utf-8"))
+_VARIANTS = str.maketrans(dict(map(tuple, _LETTERS["variants"].split())))  # type: ignore[arg-type]
+_KANJI_NUMBER = re.compile(f"[{KANJI_NUMERALS}]*十[{KANJI_NUMERALS}]*")
+_GA_IN_A_NAME = re.compile("(?<=[一-鿿])が(?=[一-鿿])")
+
+
+def spellings(tokens: Sequence[Token]) -> list[str]:
+    """Each token folded. Unlike `fold`, this keeps 2.5 apart from 25."""
+    found = [token.word.key.translate(_VARIANTS) for token in tokens]
+    for number, token in enumerate(tokens):
+        if token.surface == "." and 0 < number < len(tokens) - 1:
+            between_digits = tokens[number - 1].surface[-1].isdigit() and tokens[number + 1].surface[0].isdigit()
+            found[number] = "." if between_digits else ""
+        elif "十" in token.surface and _KANJI_NUMBER.fullmatch(token.surface):
+            found[number] = f"{read_number(token.surface):.0f}"
+    return found
+
+
+def joined(pieces: Sequence[str]) -> str:
+    """緑が丘 and 緑ヶ丘 become one, at the same length."""
+    text = "".join(pieces)
+    return _GA_IN_A_NAME.sub("け", text) if "が" in text else text
+
+
+def script(character: str) -> str:
+    if character.isascii():
+        return "latin" if character.isalpha() else "digit"
+    return "hiragana" if character < "ァ" else "katakana" if character < "一" else "kanji"
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for path in sorted((RESOURCES / "synonyms").glob("*.tsv")):
+        for group in read_rows(path):
+            for word in group:
+                groups.setdefault(fold(word), []).extend(group)
+    return groups
+
+
+def synonyms(text: str) -> list[str]:
+    """Other everyday words for the same thing, and abbreviations. Read only when a KB is compiled."""
+    return [word for word in dict.fromkeys(_synonyms().get(fold(text), ())) if fold(word) != fold(text)]

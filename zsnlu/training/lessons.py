@@ -1,0 +1,158 @@
+"""Questions with their answers, and the programs that the parser finds for them, as sparse matrices."""
+
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from zsnlu.answer.entries import answers_of, total_of
+from zsnlu.evaluation.gold import Gold
+from zsnlu.evaluation.metrics import is_right
+from zsnlu.parser.parse import RUN, Candidate, Parse, Parser
+from zsnlu.parser.weights import Part
+from zsnlu.query.operators import OpenAt
+from zsnlu.query.program import Program
+from zsnlu.ranker.reading import Reading
+from zsnlu.store.local import Store
+
+_SEARCHED, _MOST_RIGHT, _STRAY_CONTEXT = 3 * RUN, 6, 0.12
+_USUAL_TIME = "2027-01-15T14:00+09:00"
+
+
+class Lesson(NamedTuple):
+    gold: Gold
+    reading: Reading
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Course:
+    """The lessons on one KB. A follow-up comes straight after the turn before it."""
+
+    name: str
+    store: Store
+    lessons: Sequence[Lesson]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Each lesson's candidates, declining last, as sums of parts."""
+
+    course: str
+    features: list[str]
+    parts: csr_array  # part x feature
+    candidates: csr_array  # candidate x part
+    right: np.ndarray
+    sizes: np.ndarray  # how many candidates each lesson has
+    weights: np.ndarray
+    found: np.ndarray  # whether a lesson's answer was among them
+
+
+def _columns(node: object) -> Iterator[object]:
+    """All that a program touches, at any depth."""
+    if isinstance(node, OpenAt):
+        yield from node.table.columns
+    for field in node if isinstance(node, tuple) else vars(node).values() if hasattr(node, "run") else ():
+        yield field
+        yield from _columns(field)
+
+
+def _agreement(store: Store, candidate: Candidate, gold: Gold) -> int:
+    """How many of the columns that the gold names the program uses."""
+    used = [column for column in _columns(candidate.program) if getattr(column, "predicate", None) is not None]
+    names = {name for c in used for p in [store.graph.predicates[c.predicate]] for name in (p.id, p.label)}  # type: ignore[attr-defined]
+    return len(names & {*gold.entries.get("pred", ()), *gold.uses})
+
+
+def verdicts(parse: Parse, gold: Gold) -> list[bool | None]:
+    """For each candidate, whether it is what the question means. None for one that is right only by luck."""
+    store, wanted = parse.space.store, gold.answers or []
+    if not wanted:
+        asks_back = {"nosubj": (True,), "oos": (False,)}.get(gold.kind, (True, False))
+        reasons = [candidate.result.reason for candidate in parse.candidates]
+        return [bool(reason) and (reason.startswith("which") in asks_back or None) for reason in reasons]
+    known: dict[object, bool] = {}
+    for result in {candidate.result for candidate in parse.candidates}:
+        plausible = not result.reason and total_of(result) <= 4 * len(wanted) + 4
+        known[result] = plausible and is_right([entry.to_dict() for entry in answers_of(store, result)], gold)
+    agreements = [_agreement(store, c, gold) if known[c.result] else -1 for c in parse.candidates]
+    lucky = None if wanted[0] not in ("true", "false") else False
+    best = max(agreements)
+    if lucky is False and not best and gold.uses:
+        return [False] * len(agreements)
+    return [agreement >= 0 and (agreement == best or lucky) for agreement in agreements]
+
+
+def parses(course: Course, weights: Mapping[str, float]) -> Iterator[tuple[Lesson, Parse, list[bool | None]]]:
+    """A follow-up goes on from the program that answered the turn before. Some other questions get a stray one."""
+    parser, random = Parser(course.store, weights), Random(course.name)
+    last: Program | None = None
+    for lesson in course.lessons:
+        gold = lesson.gold
+        stray = random.random() < _STRAY_CONTEXT and gold.answers and gold.kind not in ("compute", "aggregate", "list")
+        if gold.after and last is None:
+            continue
+        parse = parser.parse(
+            lesson.reading,
+            datetime.fromisoformat(gold.now or _USUAL_TIME),
+            last if gold.after or stray else None,
+            _SEARCHED,
+        )
+        right = verdicts(parse, gold)
+        if gold.answers or gold.kind == "nosubj":
+            last = next(
+                (candidate.program for candidate, verdict in zip(parse.candidates, right, strict=True) if verdict), None
+            )
+        yield lesson, parse, right
+
+
+class _Rows:
+    def __init__(self) -> None:
+        self.columns, self.values, self.ends = array("i"), array("f"), array("i", [0])
+
+    def add(self, columns: list[int], values: Sequence[float]) -> int:
+        self.columns.extend(columns)
+        self.values.extend(values)
+        self.ends.append(len(self.columns))
+        return len(self.ends) - 2
+
+    def matrix(self, width: int) -> csr_array:
+        return csr_array(
+            (np.array(self.values), np.array(self.columns), np.array(self.ends)), (len(self.ends) - 1, width)
+        )
+
+
+def choices(course: Course, weights: Mapping[str, float]) -> Choices:
+    features: dict[str, int] = {}
+    parts, candidates, right, sizes, lesson_weights, found = _Rows(), _Rows(), [], [], [], []
+    for lesson, parse, judged in parses(course, weights):
+        kept = [n for n, verdict in enumerate(judged) if verdict is False][:RUN]
+        kept += (good := [n for n, verdict in enumerate(judged) if verdict][:_MOST_RIGHT])
+        numbers: dict[Part, int] = {}
+        for own in [*(parse.space.parts_of(parse.candidates[n].draft) for n in kept), parse.declining]:
+            for part in (part for part in own if part not in numbers):
+                values = part.features()
+                numbers[part] = parts.add(
+                    [features.setdefault(name, len(features)) for name in values], list(values.values())
+                )
+            candidates.add([numbers[part] for part in own], [1.0] * len(own))
+        # With no right program in reach, the right thing is to decline.
+        right += [*(n in good for n in kept), not good or (not lesson.gold.answers and lesson.gold.kind != "nosubj")]
+        sizes.append(len(kept) + 1)
+        lesson_weights.append(lesson.weight)
+        found.append(bool(good) or not lesson.gold.answers)
+    matrices = parts.matrix(len(features)), candidates.matrix(len(parts.ends) - 1)
+    return Choices(
+        course.name,
+        list(features),
+        *matrices,
+        np.array(right, bool),
+        np.array(sizes, int),
+        np.array(lesson_weights),
+        np.array(found, bool),
+    )
