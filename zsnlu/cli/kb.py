@@ -2,11 +2,10 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from zsnlu.api import find_kb, load
+from zsnlu.cli.kb_view import render_report
 from zsnlu.cli.options import Commands, add_command, add_model, add_name_column
-from zsnlu.cli.views import cell, table
 from zsnlu.console import show, show_json
 from zsnlu.errors import ZsnluError
 from zsnlu.inspection import inspect
@@ -25,26 +24,9 @@ def register(commands: Commands) -> None:
         add_name_column(parser)
 
 
-def _render(report: dict[str, Any]) -> str:
-    counts = [f"{report[name]:,} {name}" for name in ("triples", "facts", "entities", "aliases")]
-    predicates = [
-        [cell(p["label"]), f"{p['facts']:,}", *p["types"].values(), " | ".join(cell(text, 20) for text in p["samples"])]
-        for p in report["predicates"]
-    ]
-    sections = {
-        "Names come from": [[cell(source, 200), f"{count:,}"] for source, count in report["name_sources"].items()],
-        "Classes": [[cell(kind["label"]), f"{kind['members']:,}"] for kind in report["classes"]],
-        f"{len(predicates)} predicates": [["label", "facts", "coarse", "ene1", "ene2", "sample values"], *predicates],
-        f"{report['unnamed']} without a name, such as": [[cell(iri, 200)] for iri in report["unnamed_examples"]],
-        "To improve it": [[cell(text, 400)] for text in report["advice"]],
-    }
-    blocks = ["\n".join([f"{title}:", *table(rows)]) for title, rows in sections.items() if rows]
-    return "\n\n".join([", ".join(counts), *blocks])
-
-
 def _inspect(args: Namespace) -> int:
     report = inspect(load(args.files, model=args.model, name_column=args.name_column).index)
-    show_json(report) if args.json else show(_render(report))
+    show_json(report) if args.json else show(render_report(report))
     return 0
 
 

@@ -29,3 +29,11 @@ def moved(today: date, unit: str, count: int) -> int:
     """The day so many days or months away. A month after 31 January is the last day of February."""
     first, last = period(unit, today, count)
     return min(first + today.day - 1, last)
+
+
+def in_year(year: int, day_of_leap_year: int, past_leap_day: int) -> int:
+    """The ordinal of a "day of year". A 29 February that the year lacks is its 28th, plus `past_leap_day`."""
+    years, index = divmod(day_of_leap_year - 1, 366)
+    model = date.fromordinal(date(2000, 1, 1).toordinal() + index)
+    first, last = months(year + years, model.month)
+    return min(first + model.day - 1, last + past_leap_day)

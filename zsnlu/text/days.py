@@ -26,6 +26,11 @@ class Day:
     def is_a_holiday(self) -> bool:
         return self.holiday if self.ordinal is None else is_holiday(self.ordinal)
 
+    def falls_on(self, ordinal: int) -> bool:
+        if self.holiday:
+            return is_holiday(ordinal)
+        return self.weekday == (ordinal - 1) % 7 and self.nth in (None, *nths(ordinal))
+
     def shifted(self, days: int) -> "Day":
         """祝日 and 第3月曜 have no certain neighbours, and stay as they are."""
         if self.ordinal is not None:

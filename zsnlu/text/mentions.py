@@ -77,7 +77,7 @@ def _read(text: str, start: int) -> Found | None:
         return None
     if not found and (word := _patterns().spoken.match(text, start)):
         amount = _read_whole(by_word("spoken")[word[0]])
-        return amount and (word.end(), amount)
+        return (word.end(), amount) if amount else None
     return _with_band(text, *found) if found else None
 
 

@@ -6,26 +6,18 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache, cached_property
+from functools import cached_property
 
-from zsnlu.text.calendar import Stretch, months, moved, period
+from zsnlu.text.calendar import Stretch, in_year, months, moved, period
 from zsnlu.text.dates import calendar_date, whole_days
-from zsnlu.text.days import SATURDAY, SUNDAY, Day, day_on, is_holiday, nths, read_weekdays, time_words, weekday_pattern
+from zsnlu.text.days import SATURDAY, SUNDAY, Day, day_on, time_words
 from zsnlu.text.mentions import find_amounts
-from zsnlu.text.numerals import NUMERAL, SMALL_NUMBER, read_number
+from zsnlu.text.numerals import SMALL_NUMBER, read_number
+from zsnlu.text.time_patterns import WEEKEND, days_of, time_patterns
 from zsnlu.text.tokens import tokenize_normal
-from zsnlu.text.units import Amount, any_of, by_word, each_word
+from zsnlu.text.units import Amount
 
-_UNITS = ("day", "week", "month", "year", "fiscal_year")
 _LAST_ORDINAL = date.max.toordinal()
-_WEEKEND = (Day(SATURDAY), Day(SUNDAY))
-_NAMED_DAYS = {
-    "workday": tuple(map(Day, range(SATURDAY))),
-    "weekend": _WEEKEND,
-    "day_off": (*_WEEKEND, Day(holiday=True)),
-    "holiday": (Day(holiday=True),),
-    "new_year": (Day(new_year=True),),
-}
 
 
 @dataclass(frozen=True)
@@ -36,38 +28,6 @@ class Time:
     days: tuple[Day, ...]  # the same, for a schedule; none for a long stretch
     minute: int | None
     relative: bool  # 明日 is; 月曜 and 1月18日 are not, though their `dates` are the nearest such days
-
-
-class _Patterns:
-    def __init__(self) -> None:
-        said = time_words("patterns")
-        self.offsets = {word: (unit, by) for unit in _UNITS for word, by in each_word(time_words(unit)).items()}
-        self.moments, self.remainders = each_word(time_words("moments")), time_words("remainders")
-        self.lengths = each_word(time_words("lengths") | time_words("fixed_lengths"))
-        self.now, self.from_now, self.until_now = (text.split() for text in time_words("words").values())
-        words = [*self.moments, *self.remainders, *self.now, *self.from_now, *self.until_now, *time_words("eras")]
-        self.word = re.compile(f"(?<!{NUMERAL}){any_of(words)}(?!{NUMERAL}+[年.]|元年)")
-        self.period = re.compile(any_of(self.offsets))
-        self.own_edge = re.compile(f"(?<!{NUMERAL})(?<![今来先昨去週])(月|年度)(?={said['end']})")
-        self.part = re.compile(
-            rf"の?(?:(?P<month>{SMALL_NUMBER})月の?)?(?:(?P<day>{SMALL_NUMBER})日(?!間)|(?P<end>{said['end']})"
-            rf"|(?P<part>{any_of(by_word('month_parts'))})|(?P<beginning>{said['beginning']}))?"
-        )
-        named = "|".join(f"(?P<{name}>{said[name]})" for name in _NAMED_DAYS)
-        self.day = re.compile(f"{named}|(?<!{NUMERAL})(?![a-z]){weekday_pattern()}")
-        self.pointer = re.compile(
-            f"(?:(?P<period>{self.period.pattern})|(?P<next>{said['next']})|(?P<last>{said['last']})|{said['this']})の?$"
-        )
-        self.distance = re.compile(
-            rf"(?:(?P<either>{said['either_way']})|(?P<past>{said['past']})|(?P<coming>{said['coming']}))?"
-            rf"(?:(?<!{NUMERAL})(?<![月.])(?P<count>{NUMERAL}{{1,3}})(?P<unit>{any_of(each_word(time_words('lengths')))})"
-            rf"(?P<half>半)?|(?P<fixed>{any_of(each_word(time_words('fixed_lengths')))}))"
-            rf"(?:(?P<within>以内)|(?P<beyond>以上|より)?も?"
-            rf"(?:(?P<later>{said['later']})|(?P<earlier>{said['earlier']})|(?P<elapsed>{said['elapsed']}))(?!半))?"
-        )
-
-
-_patterns = cache(_Patterns)
 
 
 def find_times(normal: str, now: datetime) -> list[Time]:
@@ -88,7 +48,7 @@ def _time(start: int, end: int, stretch: Stretch, minute: int | None = None, rel
 class _Finder:
     def __init__(self, normal: str, now: datetime) -> None:
         self.text, self.today, self.minute = normal, now.date(), now.hour * 60 + now.minute
-        self.ordinal, self.patterns = now.toordinal(), _patterns()
+        self.ordinal, self.patterns = now.toordinal(), time_patterns()
 
     @cached_property
     def _edges(self) -> set[int]:
@@ -168,7 +128,7 @@ class _Finder:
             if run[0][0] in "月日" and run[1:] and self.patterns.period.search(self.text[: run[0].end()][-2:]):
                 run = run[1:]  # the 日 of 明日土曜
             start, end = run[0].start(), run[-1].end()
-            days = tuple(day for match in run for day in _days_of(match))
+            days = tuple(day for match in run for day in days_of(match))
             if all(match["first"] and not match["suffix"] for match in run):
                 order = [day.weekday or 0 for day in days]
                 if len(days) < 2 or order != sorted(set(order)) or order == [0, SUNDAY] or end not in self._edges:
@@ -179,13 +139,13 @@ class _Finder:
             yield Time(start, end, self._coming(days), days, None, False)
 
     def _among(self, days: tuple[Day, ...], first: int, last: int) -> list[int]:
-        return [ordinal for ordinal in range(first, last + 1) if any(_falls_on(day, ordinal) for day in days)]
+        return [ordinal for ordinal in range(first, last + 1) if any(day.falls_on(ordinal) for day in days)]
 
     def _coming(self, days: tuple[Day, ...]) -> Amount | None:
         if days[0].new_year:
             year = self.today.year - ((self.today.month, self.today.day) <= (1, 3))
             return whole_days(months(year, 12)[1] - 2, months(year, 12)[1] + 3)
-        if days == _WEEKEND:
+        if days == WEEKEND:
             sunday = period("week", self.today)[1]
             return whole_days(sunday - 1, sunday)
         found = self._among(days, self.ordinal, self.ordinal + (130 if days[0].nth else 6)) if len(days) == 1 else []
@@ -202,7 +162,7 @@ class _Finder:
         elif pointer["last"]:
             found = self._among(days, self.ordinal - (35 if days[0].nth else 7), self.ordinal - 1)[-len(days) :]
         else:
-            is_under_way = days == _WEEKEND and self.today.weekday() == SATURDAY
+            is_under_way = days == WEEKEND and self.today.weekday() == SATURDAY
             first = self.ordinal + (1 + is_under_way if pointer["next"] else 0)
             found = self._among(days, first, first + 130)[: len(days)]
         if found:
@@ -246,7 +206,7 @@ class _Finder:
         for offset in (0, 1, -1):
             if amount.dimension == "day of year":
                 year = self.today.year + offset
-                first, last = _in_year(year, int(amount.low), 1), _in_year(year, int(amount.high), 0)
+                first, last = in_year(year, int(amount.low), 1), in_year(year, int(amount.high), 0)
                 if first <= last:  # else 29 February
                     yield first, last
             elif re.fullmatch(f"{SMALL_NUMBER}日", written) and amount.number >= 1:
@@ -255,22 +215,5 @@ class _Finder:
                     yield day, day
 
 
-def _in_year(year: int, day_of_leap_year: int, past_leap_day: int) -> int:
-    years, index = divmod(day_of_leap_year - 1, 366)
-    model = date.fromordinal(date(2000, 1, 1).toordinal() + index)
-    first, last = months(year + years, model.month)
-    return min(first + model.day - 1, last + past_leap_day)
-
-
-def _days_of(match: re.Match[str]) -> tuple[Day, ...]:
-    return _NAMED_DAYS.get(match.lastgroup or "") or tuple(read_weekdays(match))
-
-
 def _on_days(start: int, end: int, ordinals: list[int]) -> Time:
     return Time(start, end, whole_days(ordinals[0], ordinals[-1]), tuple(map(day_on, ordinals)), None, True)
-
-
-def _falls_on(day: Day, ordinal: int) -> bool:
-    return (
-        is_holiday(ordinal) if day.holiday else day.weekday == (ordinal - 1) % 7 and day.nth in (None, *nths(ordinal))
-    )

@@ -10,11 +10,12 @@ from zsnlu.kb.schema.headers import Header
 from zsnlu.kb.schema.words import section
 from zsnlu.text.amounts import bounded_mentions, parse_value
 from zsnlu.text.dates import whole_days
-from zsnlu.text.units import Amount
+from zsnlu.text.units import Amount, rounded, units
 
 PLAIN_NUMBER = re.compile(r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,15})(?:\.[0-9]{1,15})?")
+_WITH_UNIT = re.compile(f"({PLAIN_NUMBER.pattern})([^0-9]*)")
 _LONGEST = 80  # a longer cell is prose, whatever numbers it holds
-_ISO_DAY = re.compile(r"([12][0-9]{3})[-/]([0-9]{1,2})[-/]([0-9]{1,2})")
+_ISO_DAY = re.compile(r"([12][0-9]{3})[-/年]([0-9]{1,2})[-/月]([0-9]{1,2})日?")
 _NUMBERED = re.compile(r"([^0-9]{1,3}?)([1-9][0-9]{0,2}(?:\.[0-9]+)?)([^0-9]{0,2})")
 _SERIAL = re.compile(r"([1-6][0-9]{4})(?:\.[0-9]+)?")  # Excel's numbers for the days of 1927 to 2091
 _EXCEL_EPOCH = date(1899, 12, 30).toordinal()
@@ -43,6 +44,7 @@ def _date_spellings(header: Header, texts: list[str]) -> list[str]:
         return []
     is_unexplained = not (header.says("code") or header.says("quantity") or header.unit)
     look_like_years = len(texts) > 3 and is_unexplained and _all_match("19[0-9]{2}|20[0-3][0-9]", texts)
+    look_like_years = look_like_years or bool(header.unit and _all_match("1[0-9]{3}|20[0-9]{2}", texts))
     is_short = any(PLAIN_NUMBER.fullmatch(text) and len(text) < 3 for text in texts)
     if (header.says("year") and not is_short) or look_like_years:
         return ["date", "year", *["fiscal_year"] * header.says("fiscal_year")]
@@ -64,8 +66,8 @@ def _other_spellings(header: Header, texts: list[str]) -> list[str]:
         return ["month" if header.says("month") else "time"]
     has_seconds = any(re.fullmatch("[0-9]+:[0-9]{2}:(?!00)[0-9.]+", text) for text in texts)
     if header.says("elapsed_seconds"):
-        return ["elapsed", "elapsed_seconds"]
-    return ["elapsed", "elapsed_minutes"] if header.says("elapsed") or (has_seconds and header.says("lapse")) else []
+        return ["elapsed_seconds", "elapsed"]
+    return ["elapsed_minutes", "elapsed"] if header.says("elapsed") or (has_seconds and header.says("lapse")) else []
 
 
 def _in_years(text: str) -> str:
@@ -104,10 +106,13 @@ class CellReader:
 
     def _plain(self, text: str, datatype: str) -> Amount | None:
         """This and `_day` take the commonest cells quickly."""
-        if self.spellings or "gYear" in datatype or not PLAIN_NUMBER.fullmatch(text):
+        match = None if self.spellings or "gYear" in datatype else _WITH_UNIT.fullmatch(text)
+        meanings = [] if not match else units().get(match[2], []) if match[2] else [("", 1)]
+        if not match or len(meanings) != 1 or meanings[0][0] == "duration":
             return None
-        number = float(text.replace(",", ""))
-        return Amount(number, number, "", number)
+        number, (dimension, size) = float(match[1].replace(",", "")), meanings[0]
+        value = number if size == 1 else rounded(number * size)
+        return Amount(value, value, dimension, number)
 
     def _day(self, text: str) -> Amount | None:
         if match := _ISO_DAY.fullmatch(text):

@@ -1,59 +1,40 @@
 """From a graph to the arrays and notes that `Schema` reads."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from zsnlu.kb.arrays import Arrays, Compiled, pack_lists
 from zsnlu.kb.graph import Graph, Sheet
-from zsnlu.kb.names import LONGEST_VALUE, NameIndex
+from zsnlu.kb.names import NameIndex
+from zsnlu.kb.schema.column_maker import ColumnMaker
 from zsnlu.kb.schema.columns import Column, Kind
-from zsnlu.kb.schema.contents import read_column
 from zsnlu.kb.schema.day_cells import Reader, examples
-from zsnlu.kb.schema.headers import Header
-from zsnlu.kb.schema.relations import FaqFinder, find_periods, find_place, move_past_midnight
+from zsnlu.kb.schema.relations import FaqFinder, Pair, find_periods, find_place, move_past_midnight
 from zsnlu.kb.schema.schema import CELL_ARRAYS
 from zsnlu.kb.schema.sources import Role, Source, find_sources
-from zsnlu.kb.vocabulary import XSD
-from zsnlu.text.normal import normalize
 
 _GRAPH_NAMES = "名前"
-_WORDS = (Kind.TEXT, Kind.CATEGORY, Kind.LIST, Kind.ADDRESS, Kind.PROSE)
 
 
 def compile_schema(graph: Graph, names: NameIndex) -> Compiled:
     return _Compiler(graph, names).compile()
 
 
-def _numbers(columns: Any) -> list[int] | None:
-    return columns and [column.number for column in columns]
+def _numbers(pair: Pair | None) -> list[int] | None:
+    return [column.number for column in pair] if pair else None
 
 
 class _Compiler:
     def __init__(self, graph: Graph, names: NameIndex) -> None:
-        self.graph, self.names = graph, names
-        self.name_of, self.literal = graph.names_of_terms(), graph.literals()
-        self.things = self._things()
-        self.row_of = np.full(len(self.name_of), -1, np.int32)
-        self.row_of[self.things] = np.arange(len(self.things))
-        self.columns: list[Column] = []
+        self.graph, self.maker = graph, ColumnMaker(graph, names)
+        self.things, self.row_of, self.columns = self.maker.things, self.maker.row_of, self.maker.columns
         self.tables: list[dict[str, Any]] = []
         self.table_rows: list[np.ndarray] = []
         self.faqs = FaqFinder(graph.label)
         self.day_examples: dict[tuple[str, int], np.ndarray] = {}
         self.unclaimed = np.ones(len(graph.facts), bool)  # the facts that are no cell of a sheet
-
-    def _things(self) -> np.ndarray:
-        """In the order in which the files give them."""
-        graph = self.graph
-        named = np.setdiff1d(np.flatnonzero(self.name_of >= 0), graph.facts[:, ::2]).tolist()
-        # Classes and predicates that are mere schema are not in the index of names.
-        named = np.array([term for term in named if term in self.names.called(graph.label(term))], np.int32)
-        listed = [graph.members[sheet.kind] for sheet in graph.sheets]
-        terms = np.concatenate([*listed, graph.facts[:, 0], graph.facts[:, 2], named])
-        terms = terms[~self.literal[terms]]
-        return terms[np.sort(np.unique(terms, return_index=True)[1])].astype(np.int32)
 
     def _rows(self, kinds: list[int]) -> np.ndarray:
         rows = np.unique(self.row_of[np.concatenate([self.graph.members[kind] for kind in kinds])])
@@ -66,9 +47,9 @@ class _Compiler:
         loose = np.ones(len(self.things), bool)
         for _, rows in sheets:
             loose[rows] = False
-        name = self._name_column(None, _GRAPH_NAMES, np.flatnonzero(loose))
+        name = self.maker.name_column(None, _GRAPH_NAMES, np.flatnonzero(loose))
         shared = [
-            self._fact_column(None, predicate, facts)
+            self.maker.fact_column(None, predicate, facts)
             for predicate in range(len(graph.predicates))
             if len(facts := graph.by_predicate[predicate][self.unclaimed[graph.by_predicate[predicate]]])
         ]
@@ -103,79 +84,17 @@ class _Compiler:
 
     def _sheet_columns(self, table: int, sheet: Sheet, rows: np.ndarray) -> list[Column]:
         graph, units = self.graph, dict(sheet.units)
-        is_member = np.zeros(len(self.name_of), bool)
+        is_member = np.zeros(len(self.row_of), bool)
         is_member[self.things[rows]] = True
-        name = self._name_column(table, sheet.name_header, rows) if sheet.name_header else None
+        name = self.maker.name_column(table, sheet.name_header, rows) if sheet.name_header else None
         columns = [name] if name else []
         for predicate in sheet.order:
             facts = graph.by_predicate[predicate]
             if len(facts := facts[is_member[graph.facts[facts, 0]]]):
                 self.unclaimed[facts] = False
                 given = Kind.CODE if predicate == sheet.code else None
-                columns.append(self._fact_column(table, predicate, facts, units.get(predicate, ""), given))
+                columns.append(self.maker.fact_column(table, predicate, facts, units.get(predicate, ""), given))
         return columns
-
-    def _name_column(self, table: int | None, label: str, rows: np.ndarray) -> Column | None:
-        rows = rows[self.name_of[self.things[rows]] >= 0]
-        if not len(rows):
-            return None
-        terms, nothing = self.name_of[self.things[rows]], np.full(len(rows), -1, np.int32)
-        return self._add_column(None, table, Header(label), label, rows, terms, nothing, nothing, Kind.NAME)
-
-    def _fact_column(
-        self, table: int | None, predicate: int, facts: np.ndarray, unit: str = "", given: Kind | None = None
-    ) -> Column:
-        graph = self.graph
-        facts = facts[np.argsort(self.row_of[graph.facts[facts, 0]], kind="stable")]
-        rows, terms = self.row_of[graph.facts[facts, 0]], graph.facts[facts, 2]
-        label, targets = graph.predicates[predicate].label, self.row_of[terms]
-        header = Header(label, unit)
-        if (targets >= 0).mean() >= 0.5 and not self._are_pages(header, terms):
-            given = Kind.LINK
-        column = self._add_column(predicate, table, header, label, rows, terms, facts, targets, given)
-        if table is None and column.kind in (*_WORDS, Kind.LINK, Kind.CODE):
-            self._link_by_names(column)
-        return self.columns[-1]
-
-    def _are_pages(self, header: Header, terms: np.ndarray) -> bool:
-        """IRIs that are addresses on the web, and nothing that the KB describes."""
-        some = terms[:20].tolist()
-        is_bare = not any(self.name_of[term] >= 0 or self.graph.by_subject.size(term) for term in some)
-        return is_bare and (header.says("url") or self.graph.text(some[0]).startswith(("mailto:", "tel:")))
-
-    def _link_by_names(self, column: Column) -> None:
-        terms, cells = np.unique(column.terms, return_inverse=True)
-        named = np.array([self._named_by(term) for term in terms.tolist()], np.int32)[cells]
-        column.targets[:] = np.where(self.literal[column.terms] & (named != column.rows), named, column.targets)
-        if column.kind in (Kind.TEXT, Kind.CATEGORY) and (column.targets >= 0).mean() >= 0.5:
-            self._set_kind(column, Kind.LINK)
-
-    def _named_by(self, term: int) -> int:
-        """The row of the one thing whose name a literal spells."""
-        text = self.graph.text(term) if self.literal[term] else ""
-        if not 0 < len(text) <= LONGEST_VALUE:
-            return -1
-        things = [other for other in self.names.called(text) if self.row_of[other] >= 0]
-        if len(things) > 1 or text[0].isdigit():  # 1.5 and 15 fold alike
-            things = [thing for thing in things if normalize(self.graph.label(thing)) == normalize(text)]
-        return int(self.row_of[things[0]]) if len(things) == 1 else -1
-
-    def _add_column(
-        self, predicate: int | None, table: int | None, header: Header, label: str,
-        rows: np.ndarray, terms: np.ndarray, facts: np.ndarray, targets: np.ndarray, given: Kind | None,
-    ) -> Column:  # fmt: skip
-        graph = self.graph
-        distinct, cells = np.unique(terms, return_inverse=True)
-        texts = [graph.label(term) for term in distinct.tolist()]
-        datatypes = [form if (form := graph.form(term)).startswith(XSD) else "" for term in distinct.tolist()]
-        read = read_column(header, texts, datatypes, len(terms), given)
-        typed = read.low[cells], read.high[cells], read.truth[cells]
-        column = Column(len(self.columns), predicate, table, label, read.profile, rows, terms, facts, *typed, targets)
-        self.columns.append(column)
-        return column
-
-    def _set_kind(self, column: Column, kind: Kind) -> None:
-        self.columns[column.number] = replace(column, profile=replace(column.profile, kind=kind))
 
     def _add_table(
         self, classes: list[int], rows: np.ndarray, columns: list[Column], sheet: Sheet | None = None
@@ -185,7 +104,7 @@ class _Compiler:
         faq = self.faqs.find(columns)
         for column, kind in zip(faq or (), (Kind.QUESTION, Kind.ANSWER), strict=False):
             if column.kind != Kind.NAME:
-                self._set_kind(column, kind)
+                self.maker.set_kind(column, kind)
         numbers = {column.predicate: column.number for column in reversed(columns)}
         self.table_rows.append(rows)
         self.tables.append({

@@ -65,7 +65,9 @@ class Header:
     @cached_property
     def unit(self) -> Unit | None:
         """The unit that the owner wrote. The L of 価格(L) is a size."""
-        found = (unit for written in self._unit_candidates() if (unit := read_unit(written)))
+        found = [unit for written in self._unit_candidates() if (unit := read_unit(written))]
+        if self._given_unit:  # a unit for sure, be it unknown
+            found.append(Unit(self._given_unit, normalize(self._given_unit), 1.0))
         return next((unit for unit in found if not self.money or unit.dimension in (*CURRENCIES, "", "percent")), None)
 
     def _unit_candidates(self) -> list[str]:
@@ -76,9 +78,9 @@ class Header:
         latin = re.search(
             r"(?:(?<=[^ -~])|(?<= ))(?![A-Z]$|(?i:min|second)$)([万千]?[A-Za-zμ°%][A-Za-z/]*[23]?)$", rest
         )
-        japanese = re.search(rf"(?:(?<=[ :/])[^ :/0-9]+|(?<![0-9万千百]){_SCALE}?円|{_SCALE}[人a-z]+|%)$", rest)
+        japanese = re.search(rf"(?:(?<=[ :/])[^ -~]+|(?<![0-9万千百]){_SCALE}?円|{_SCALE}[人a-z]+|%)$", rest)
         suffixes = [match[0] for match in (latin, japanese) if match and (match is latin or match[0] not in periods())]
-        return [*pieces, *suffixes[: 1 if latin and "/" in latin[0] else 2], self._given_unit]
+        return [*pieces, *suffixes, self._given_unit]
 
     @cached_property
     def implied_unit(self) -> Unit | None:

@@ -120,7 +120,7 @@ class Sample:
     def _is_numbering(self) -> bool:
         """M6, 3F, 2号車 and ☆☆: labels that have an order."""
         is_ordinal = self.measure.dimension in section("units")["ordinal"].split()
-        return bool(self.measure.reader.template or is_ordinal or self._matching("[☆★]+"))
+        return bool(self.measure.reader.template or is_ordinal or self._matching("[☆★]+|第.{1,5}") > 0.5)
 
     def _amount(self) -> Kind | None:
         measure, header = self.measure, self.header

@@ -154,12 +154,12 @@ class Schedule:
         dimension = start.profile.dimension
         if dimension == "clock" and minute is None:
             return np.where(levels == SILENT, SILENT, UNSURE if day.new_year else ALWAYS)
-        point = minute if dimension == "clock" else day.ordinal
-        if point is None:
+        asked = minute if dimension == "clock" else day.ordinal
+        if asked is None:
             return np.full(self._size, SILENT, np.int8)
+        point = np.full(self._size, day_of_leap_year(asked) if dimension == "day of year" else asked)
         if dimension == "day of year":
             last = np.where(last < first, last + DAYS_IN_LEAP_YEAR, last)
-            point = day_of_leap_year(point)
             point = np.where(point < first // 1, point + DAYS_IN_LEAP_YEAR, point)
         first = first if dimension == "clock" else np.floor(first)
         levels[(first <= point) & (point < last)] = ALWAYS

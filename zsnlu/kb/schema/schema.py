@@ -79,3 +79,7 @@ class Schema:
 
     def _on_day(self, column: Column, day: Day) -> np.ndarray:
         return self._day_cells(Reader.CELL, column).each(lambda cell: names_day(cell, day, column.profile.closed))
+
+    def unread_days(self, column: Column) -> np.ndarray:
+        """For each cell of a column of days or hours, whether it leaves them unknown."""
+        return self._day_cells(Reader.CELL, column).each(lambda cell: cell.irregular or not cell.rules).astype(bool)

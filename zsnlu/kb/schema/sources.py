@@ -68,7 +68,7 @@ def _hours(columns: list[Column]) -> list[Source]:
     headers = [_read_header(start.label) for start, _ in found]
     best = min(headers, key=lambda header: (header[2], bool(header_pattern("notes").search(header[1]))), default=None)
     return [
-        Source(Role.HOURS, start.number, end and end.number, days)
+        Source(Role.HOURS, start.number, end.number if end else None, days)
         for (start, end), (days, stem, subject) in zip(found, headers, strict=True)
         if best and subject != _Subject.SIDE and (stem == best[1] or subject == _Subject.NOTHING)
     ]

@@ -38,7 +38,8 @@ class ClauseReader:
         self._asides: list[Clause] = []
         for piece in pieces(normal):
             getattr(self, f"_{piece.kind}", lambda _: None)(piece)
-            self._last = piece
+            if not (self._last.kind == "other" and piece.text in ("の", "は")):
+                self._last = piece
         self._closing(self._last)
         self._end()
 

@@ -33,7 +33,12 @@ def read_noted_hours(normal: str) -> Timetable:
 
 def read_noted_closures(normal: str) -> Timetable:
     """Only what a note says outright to be closed: 元日休み."""
-    clauses = ClauseReader(normal, False).clauses if "休" in normal else []
+    return _closures("。".join(sentence for sentence in normal.split("。") if "休" in sentence))
+
+
+@lru_cache(maxsize=1 << 10)
+def _closures(normal: str) -> Timetable:
+    clauses = ClauseReader(normal, False).clauses
     return Timetable(tuple(_rules([clause for clause in clauses if clause.says_closed and clause.days])))
 
 
@@ -91,7 +96,8 @@ def _opening(clause: Clause, usual: list[Span], is_general: bool) -> Rule:
     spans = [whole for span in clause.spans for whole in _completed(span, usual)]
     overlapped = [span for span in usual if any(start < span[1] and span[0] < end for start, end in spans)]
     if is_general or not overlapped:
-        return replace(rule, spans=tuple(spans or usual), sure=bool(spans))
+        replaces = is_general and _HOLIDAYS[0] in rule.days
+        return replace(rule, spans=tuple(spans or usual), replaces=replaces, sure=bool(spans))
     # Other hours for the evening leave the midday hours as they are.
     earlier = [span for span in usual if span < overlapped[0]]
     return replace(rule, spans=tuple(earlier + spans), replaces=True)
