@@ -135,7 +135,7 @@ class Voice:
         """`value` is in the base unit."""
         match column.profile.dimension:
             case "date":
-                return calendar_day(value) if value >= 1 else figure(value)
+                return calendar_day(value) if 1 <= value <= date.max.toordinal() else ""
             case "clock":
                 return clock(value)
             case "day of year":
