@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from zsnlu.paths import DEFAULT_MODEL
 from zsnlu.text.tokens import Word, words_of
-from zsnlu.vectors.table import BUNDLED_TABLE, WordTable, unit
+from zsnlu.vectors.table import WordTable, unit
 
-BUNDLED_TUNING = BUNDLED_TABLE / "tuning.npz"
+BUNDLED_TUNING = DEFAULT_MODEL / "tuning.npz"
 FUNCTION_WORD_WEIGHT = 0.15
 OFFSET_LEVELS = 7  # on each side of zero, so that a byte holds two
 
