@@ -25,6 +25,7 @@ def register(commands: Commands) -> None:
     train.add_argument("--out", type=Path, metavar="DIR", help="default: models/<source names>")
     train.add_argument("--method", choices=PRESETS, default="default", help="`paper` is the paper's own method")
     train.add_argument("--word-vectors", type=Path, metavar="FILE", help="word2vec file to replace the bundled table")
+    train.add_argument("--new-parser", action="store_true", help="do not start from the bundled parser; needs `all`")
     add_domain_vectors(train)
 
     vectors = add_command(commands, "vectors", "train a domain's word2vec on a KB's text and a corpus", _vectors)
@@ -37,16 +38,19 @@ def register(commands: Commands) -> None:
 
 
 def _train(args: Namespace) -> int:
-    from zsnlu.training.domains import find_sources
+    from zsnlu.training.domains import ALL, find_sources
     from zsnlu.training.fit import train
 
     found = (source for given in args.src for source in find_sources(given))
     sources = list({source.corpus_files[0].resolve(): source for source in found}.values())  # `all` may repeat one
     out = args.out or Path("models") / "+".join(Path(given).resolve().name for given in args.src)
     check_replaceable(out, KIND)
-    warn(f"training on {', '.join(source.name for source in sources)}")
+    if args.new_parser and ALL not in args.src:
+        raise UsageError("a new parser needs thousands of questions. Add `--src all`, or leave out --new-parser.")
+    warn(f"training on {', '.join(args.src)}")
     method = PRESETS[args.method]
-    train(sources, method, args.seed, args.word_vectors, args.domain_vectors, args.name_column).save(out)
+    options = args.seed, args.word_vectors, args.domain_vectors, args.name_column, args.new_parser
+    train(sources, method, *options).save(out)
     show(f"Wrote {out}. Use it with --model {out}")
     return 0
 

@@ -27,6 +27,7 @@ class Gold:
     now: str | None = None  # the time of asking
     after: list[str] = field(default_factory=list)  # the earlier turns
     uses: list[str] = field(default_factory=list)  # headers that its conditions test
+    marks: list[list[int]] = field(default_factory=list)  # where the words for each pred start and end
 
 
 def _is_paraphrase(words: str, label: str) -> bool:
@@ -59,7 +60,10 @@ def from_record(record: Any) -> Gold:
     kind, hard = str(record.get("kind", "")), bool(record.get("hard"))
     if "now" in record:
         datetime.fromisoformat(str(record["now"]))
-    more = {key: record[key] for key in ("now", "after", "uses") if key in record}
+    marks = record.get("marks", [])
+    if not isinstance(marks, list) or not all(isinstance(m, list) and list(map(type, m)) == [int, int] for m in marks):
+        raise ValueError('"marks" must be a list of [start, end]')
+    more = {key: record[key] for key in ("now", "after", "uses", "marks") if key in record}
     return Gold(record["text"], kind, hard, entries, record.get("optional", []), record.get("answers"), **more)
 
 

@@ -13,6 +13,7 @@ from zsnlu.text.tokens import Token
 _LETTERS = tomllib.loads((RESOURCES / "language" / "spelling.toml").read_text(encoding="utf-8"))
 _VARIANTS = str.maketrans(dict(map(tuple, _LETTERS["variants"].split())))  # type: ignore[arg-type]
 _KANJI_NUMBER = re.compile(f"[{KANJI_NUMERALS}]*十[{KANJI_NUMERALS}]*")
+_ASKING = "asking.tsv"
 _GA_IN_A_NAME = re.compile("(?<=[一-鿿])が(?=[一-鿿])")
 
 
@@ -41,15 +42,21 @@ def script(character: str) -> str:
 
 
 @cache
-def _synonyms() -> dict[str, list[str]]:
+def _groups(*files: str) -> dict[str, list[str]]:
+    """For each word, those that share a line with it. They are read only when a KB is compiled."""
     groups: dict[str, list[str]] = {}
-    for path in sorted((RESOURCES / "synonyms").glob("*.tsv")):
-        for group in read_rows(path):
-            for word in group:
-                groups.setdefault(fold(word), []).extend(group)
+    for group in (group for file in files for group in read_rows(RESOURCES / "synonyms" / file)):
+        for word in group[:1] if files == (_ASKING,) else group:
+            groups.setdefault(fold(word), []).extend(group)
     return groups
 
 
 def synonyms(text: str) -> list[str]:
-    """Other everyday words for the same thing, and abbreviations. Read only when a KB is compiled."""
-    return [word for word in dict.fromkeys(_synonyms().get(fold(text), ())) if fold(word) != fold(text)]
+    """Other everyday words for the same thing, and abbreviations."""
+    key = fold(text)
+    return [word for word in dict.fromkeys(_groups("headers.tsv", "everyday.tsv").get(key, ())) if fold(word) != key]
+
+
+def ways_to_ask(header: str) -> list[str]:
+    """Verbs and short phrases: 採れる for 産地."""
+    return _groups(_ASKING).get(fold(header), [])[1:]

@@ -42,7 +42,7 @@ def _strangers(domain: Domain, domains: Sequence[Domain], random: Random) -> lis
     for word in random.sample(common, min(len(common), 3 * _DONORS)):
         parts = words_of(word)
         if parts and all(part.noun for part in parts) and domain.index.sense(parts).best_theme < _LIKE_AN_ATTRIBUTE:
-            words += [word] * len(domains)
+            words += [word] * sum(bool(other.examples) for other in domains)
     resembling = domain.index.names.resembling
     unknown = {word for word in set(words) if not any(fold(word) in key.text for key in resembling([fold(word)], 3))}
     return [word for word in words if word in unknown]

@@ -1,10 +1,10 @@
 """Annotated questions, laid over tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from zsnlu.evaluation.corpus import Example
+from zsnlu.evaluation.corpus import Example, Mark
 from zsnlu.kb.index.catalogue import Index
 from zsnlu.kb.index.mentions import Mentions
 from zsnlu.ranker.shortlist import Shortlist
@@ -26,6 +26,7 @@ class Case:
     example: Example
     fold: int
     natural: bool = True  # as it was written, not derived
+    whole: bool = True  # every role is marked, and not only the predicates
 
     @property
     def roles(self) -> dict[TokenRange, str]:
@@ -75,15 +76,28 @@ def lay_out(example: Example, index: Index, fold: int = 0, natural: bool = True)
     return Case(index, question, mentions, gold, example, fold, natural)
 
 
+def _with_marked_predicates(domain: Domain) -> Iterator[Example]:
+    """Plain lookups among the questions that have answers, where the words for each column are marked."""
+    index = domain.index
+    for gold in domain.questions:
+        numbers = [index.predicates_labelled.get(header, []) for header in gold.entries.get("pred", ())]
+        plain = gold.kind in ("lookup", "multi") and not gold.uses and not gold.after
+        if plain and 0 < len(numbers) == len(gold.marks) and all(len(own) == 1 for own in numbers):
+            ids = (index.identifier("pred", number) for (number,) in numbers)
+            marks = (Mark(start, end, "pred", entry) for (start, end), entry in zip(gold.marks, ids, strict=True))
+            yield Example(gold.text, gold.kind, tuple(marks), None)
+
+
 def make_cases(domains: Sequence[Domain], random: Random, augment: bool) -> list[Case]:
     """Folds hold whole domains when there are enough, so that each stage is judged on KBs it has not seen."""
     sizes, cases = [0] * FOLDS, []
     for domain in sorted(domains, key=lambda domain: (-len(domain.examples), domain.name)):
         fold = sizes.index(min(sizes))
-        sizes[fold] += len(domain.examples)
-        derived = variations(domain, domains, random) if augment else ()
-        for natural, examples in ((True, domain.examples), (False, derived)):
+        partly = list(_with_marked_predicates(domain))
+        sizes[fold] += len(domain.examples) + len(partly)
+        derived = variations(domain, domains, random) if augment and domain.examples else ()
+        for natural, examples in ((True, domain.examples), (False, derived), (True, partly)):
             for example in examples:
                 place = fold if len(domains) >= FOLDS else random.randrange(FOLDS)
-                cases.append(lay_out(example, domain.index, place, natural))
+                cases.append(replace(lay_out(example, domain.index, place, natural), whole=examples is not partly))
     return cases

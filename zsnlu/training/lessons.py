@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,26 +16,11 @@ from zsnlu.parser.parse import RUN, Candidate, Parse, Parser
 from zsnlu.parser.weights import Part
 from zsnlu.query.operators import OpenAt
 from zsnlu.query.program import Program
-from zsnlu.ranker.reading import Reading
 from zsnlu.store.local import Store
+from zsnlu.training.courses import Course, Lesson
 
 _SEARCHED, _MOST_RIGHT, _STRAY_CONTEXT = 3 * RUN, 6, 0.12
 _USUAL_TIME = "2027-01-15T14:00+09:00"
-
-
-class Lesson(NamedTuple):
-    gold: Gold
-    reading: Reading
-    weight: float = 1.0
-
-
-@dataclass(frozen=True)
-class Course:
-    """The lessons on one KB. A follow-up comes straight after the turn before it."""
-
-    name: str
-    store: Store
-    lessons: Sequence[Lesson]
 
 
 @dataclass(frozen=True)
@@ -90,24 +74,19 @@ def verdicts(parse: Parse, gold: Gold) -> list[bool | None]:
 
 def parses(course: Course, weights: Mapping[str, float]) -> Iterator[tuple[Lesson, Parse, list[bool | None]]]:
     """A follow-up goes on from the program that answered the turn before. Some other questions get a stray one."""
-    parser, random = Parser(course.store, weights), Random(course.name)
-    last: Program | None = None
+    parser, random = Parser(Store(course.index), weights), Random(course.name)
+    settled: dict[tuple[str, ...], Program] = {}  # by the turns that led to it
     for lesson in course.lessons:
-        gold = lesson.gold
-        stray = random.random() < _STRAY_CONTEXT and gold.answers and gold.kind not in ("compute", "aggregate", "list")
-        if gold.after and last is None:
-            continue
-        parse = parser.parse(
-            lesson.reading,
-            datetime.fromisoformat(gold.now or _USUAL_TIME),
-            last if gold.after or stray else None,
-            _SEARCHED,
-        )
+        gold, last = lesson.gold, None
+        now = datetime.fromisoformat(gold.now or _USUAL_TIME)
+        for turn, reading in enumerate(lesson.earlier, 1):
+            last = settled.get(tuple(gold.after[:turn])) or parser.parse(reading, now, last).candidates[0].program
+        if not last and random.random() < _STRAY_CONTEXT and gold.kind in ("lookup", "multi", "yesno", "chain", "oos"):
+            last = next(reversed(settled.values()), None) if gold.answers or "pred" in gold.entries else None
+        parse = parser.parse(lesson.reading, now, last, _SEARCHED)
         right = verdicts(parse, gold)
-        if gold.answers or gold.kind == "nosubj":
-            last = next(
-                (candidate.program for candidate, verdict in zip(parse.candidates, right, strict=True) if verdict), None
-            )
+        if True in right:
+            settled[*gold.after, gold.text] = parse.candidates[right.index(True)].program
         yield lesson, parse, right
 
 
@@ -144,7 +123,7 @@ def choices(course: Course, weights: Mapping[str, float]) -> Choices:
         # With no right program in reach, the right thing is to decline.
         right += [*(n in good for n in kept), not good or (not lesson.gold.answers and lesson.gold.kind != "nosubj")]
         sizes.append(len(kept) + 1)
-        lesson_weights.append(lesson.weight)
+        lesson_weights.append(course.weight)
         found.append(bool(good) or not lesson.gold.answers)
     matrices = parts.matrix(len(features)), candidates.matrix(len(parts.ends) - 1)
     return Choices(

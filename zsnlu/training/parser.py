@@ -1,15 +1,15 @@
 """Fit the parser's weights to the marginal likelihood of the right answers, searching anew in each round."""
 
-import multiprocessing
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import block_diag, csr_array, vstack
-from tqdm import tqdm
 
-from zsnlu.training.lessons import Choices, Course, choices
+from zsnlu.training.courses import MANY_KBS, Course
+from zsnlu.training.lessons import Choices, choices
+from zsnlu.training.workers import on_all_cores
 
 Weights = Mapping[str, float]
 # Enough for the first search to find right programs: words should be read, and by headers that they are like.
@@ -22,23 +22,10 @@ FIRST_GUESS = {
 }  # fmt: skip
 _LEAST_KBS = 3  # a feature seen on fewer is a domain's word
 _PENALTY, _OWN_PENALTY, _STEPS, _SMALLEST = 1.0, 4.0, 150, 0.004
-_shared: tuple[Sequence[Course], Weights]
-
-
-def _search_one(number: int) -> Choices:
-    return choices(_shared[0][number], _shared[1])
 
 
 def search(courses: Sequence[Course], weights: Weights) -> list[Choices]:
-    """On all cores where processes can be forked, as a course cannot be sent to one."""
-    global _shared
-    _shared, numbers = (courses, weights), range(len(courses))
-    if len(courses) < 8 or "fork" not in multiprocessing.get_all_start_methods():
-        return list(map(_search_one, numbers))
-    with multiprocessing.get_context("fork").Pool() as pool:
-        return list(
-            tqdm(pool.imap(_search_one, numbers), "searching programs", len(courses), leave=False, disable=None)
-        )
+    return on_all_cores(lambda course: choices(course, weights), courses, "searching programs", len(courses) > MANY_KBS)
 
 
 def _renumbered(found: Choices, numbers: dict[str, int]) -> csr_array:
@@ -96,5 +83,4 @@ def fit_parser(courses: Sequence[Course]) -> dict[str, float]:
 
 def adapt_parser(courses: Sequence[Course], bundled: Weights) -> dict[str, float]:
     """A small corpus only nudges the bundled weights."""
-    courses = [course for course in courses if course.lessons]
     return optimise(search(courses, bundled), bundled, bundled, 1.0, _OWN_PENALTY) if courses else dict(bundled)

@@ -113,14 +113,13 @@ def index_headers(graph: Graph, schema: Schema, lexicon: LexiconView) -> Compile
     sizes = np.linalg.norm(tuned, axis=2) * (np.arange(HEADER_WORDS) < np.array([[len(own)] for own in words])) + 1e-9
     names = [_table_names(table, lexicon) for table in schema.tables]
     tables = [_table_vectors(*pair, graph, schema, encoder) for pair in zip(schema.tables, names, strict=True)]
-    labels = Trie(fold(label) for concept in lexicon.concepts for label in concept.japanese)
     arrays: Arrays = {
         "header_words": unit(tuned),
         "plain_header_words": unit(np.array([[plain_vector(encoder.table, w) for w in own] for own in padded])),
         "header_word_weights": (sizes / sizes.sum(axis=1, keepdims=True)).astype(np.float32),
         "header_vectors": encoder.texts([header.names[0] for header in headers]),
         "table_vectors": np.array(tables, np.float32),
-        "attribute_labels": np.frombuffer(labels.tobytes(), np.uint8),
+        "attribute_labels": np.frombuffer(lexicon.labels.tobytes(), np.uint8),
     }
     notes: dict[str, Any] = {
         "header_texts": [header.names[0] for header in headers],

@@ -3,8 +3,11 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
+from marisa_trie import Trie
 
 from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.language import Language
@@ -20,24 +23,33 @@ _SENSE_SHARPNESS, _ATTESTED = 4.0, 4.0  # one vote from a fitting topic is enoug
 _A_TRANSLATION = 0.8  # the untuned similarity from which a label needs no votes
 
 
-class LexiconView:
-    def __init__(self, language: Language, graph: Graph) -> None:
-        self.encoder, self.untuned = language.encoder, Encoder(language.encoder.table)
-        self.concepts, vectors = language.lexicon()
-        self.concept_vectors = vectors.astype(np.float32)
+@lru_cache(maxsize=1)
+class _Unpacked:
+    """The same for every KB."""
+
+    def __init__(self, lexicon: Callable[[], tuple[list[Concept], np.ndarray]]) -> None:
+        self.concepts, vectors = lexicon()
+        self.vectors = vectors.astype(np.float32)
         self.by_label: dict[str, list[int]] = {}
         for number, concept in enumerate(self.concepts):
             for label in concept.labels:
                 self.by_label.setdefault(label.replace(" ", "").lower(), []).append(number)
-        self.affinities = self._affinities(graph)
+        self.labels = Trie(fold(label) for concept in self.concepts for label in concept.japanese)
+        _, self.topic_of = np.unique([concept.topic for concept in self.concepts], return_inverse=True)
+        topics = np.zeros((self.topic_of.max(initial=0) + 1, vectors.shape[1]), np.float32)
+        np.add.at(topics, self.topic_of, self.vectors)
+        self.topics = unit(topics - topics.mean(axis=0))
 
-    def _affinities(self, graph: Graph) -> np.ndarray:
-        """How like the KB each concept's topic is, which tells the draft of a ship from that of a text."""
-        _, topic_of = np.unique([concept.topic for concept in self.concepts], return_inverse=True)
-        topics = np.zeros((topic_of.max(initial=0) + 1, self.encoder.dimensions), np.float32)
-        np.add.at(topics, topic_of, self.concept_vectors)
+
+class LexiconView:
+    def __init__(self, language: Language, graph: Graph) -> None:
+        self.encoder, self.untuned = language.encoder, Encoder(language.encoder.table)
+        lexicon = _Unpacked(language.lexicon)
+        self.concepts, self.concept_vectors = lexicon.concepts, lexicon.vectors
+        self.by_label, self.labels = lexicon.by_label, lexicon.labels
         whole = unit(self.encoder.texts([predicate.label for predicate in graph.predicates]).sum(axis=0))
-        return (unit(topics - topics.mean(axis=0)) @ whole)[topic_of]
+        # How like the KB each concept's topic is, which tells the draft of a ship from that of a text.
+        self.affinities = (lexicon.topics @ whole)[lexicon.topic_of]
 
     def known_as(self, names: list[str]) -> list[int]:
         """The concepts with one of these labels, those that have it first coming first."""
