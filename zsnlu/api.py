@@ -32,17 +32,21 @@ KB: TypeAlias = "StrPath | Iterable[StrPath] | rdflib.Graph | pandas.DataFrame |
 _SLOW_TO_CHECKSUM = 512 << 20  # a larger file is held to its limits before the cache reads all of it
 
 
+def _probability(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
+        raise UsageError(f"the threshold is {threshold}. Give a probability between 0 and 1.")
+    return threshold
+
+
 class NLU:
     """A model pointed at a KB. It keeps no state between questions, and threads may share it."""
 
     def __init__(
         self, model: Model, index: Index, domain: DomainVectors | None = None, threshold: float = DEFAULT_THRESHOLD
     ) -> None:
-        if not 0 <= threshold <= 1:
-            raise UsageError(f"the threshold is {threshold}. Give a probability between 0 and 1.")
-        self.model, self.index = model, index
+        self.model, self.index, self.threshold = model, index, _probability(threshold)
         self._domain = domain or DomainVectors(model.language.encoder.table)
-        self._responder = Responder(Store(index), model.parser, threshold)
+        self._responder = Responder(Store(index), model.parser)
 
     def _read(self, text: str) -> Reading:
         return understand(text, self.model, self.index, self._domain)
@@ -57,18 +61,18 @@ class NLU:
         context: Context | dict[str, Any] | None = None,
         *,
         now: datetime | None = None,
+        threshold: float | None = None,
         explain: bool = False,
     ) -> Answer:
         """The answer with its evidence. For a follow-up, pass the last answer's `context`.
 
-        `now` is when the question is asked; without a zone it is Japan's time.
+        `now` is when the question is asked; without a zone it is Japan's time. `threshold` holds for this question.
         """
         if context is not None and not isinstance(context, Context):
             context = Context.from_dict(context)
-        reading = self._read(text)
-        return self._responder.respond(
-            reading, to_mapping(reading, self.model if explain else None), context or Context(), in_japan(now), explain
-        )
+        reading, threshold = self._read(text), self.threshold if threshold is None else _probability(threshold)
+        mapping = to_mapping(reading, self.model if explain else None)
+        return self._responder.respond(reading, mapping, context or Context(), in_japan(now), threshold, explain)
 
 
 def find_kb(given: StrPath) -> Path:

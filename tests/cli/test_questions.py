@@ -20,6 +20,7 @@ COMMAND = [sys.executable, "-c", "from zsnlu.cli.main import main; raise SystemE
         ("map 住所", 2, "--kb"),
         ("ask 住所 --kb kb.csv --input -", 2, "not allowed"),
         ("ask 住所 --kb kb.csv --threshold 2", 2, "between 0 and 1"),
+        ("ask 住所 --kb kb.csv --now tomorrow", 2, "2027-01-15T14:00+09:00"),
         ("ask 住所 --kb missing.ttl", 1, "missing.ttl"),
         ("ask 住所 --kb ./sightseeing.ttl", 1, "Check the path"),
         ("ask 住所 --kb kb.csv --model missing", 1, "does not exist"),
@@ -82,6 +83,24 @@ def test_marks_stand_under_full_width_words(run):
 
 def test_explain_shows_contributions(run):
     assert "why, for 住所" in run("map 桜台図書館の住所は? --kb kb.csv --explain").out
+
+
+def test_explain_shows_the_programs_and_what_chose_between_them(run):
+    line = "ask 桜台図書館の住所は? --kb kb.csv"
+    best, other = run(f"{line} --explain --json").records[0]["programs"]
+    shown = run(f"{line} --explain").out
+    decisive = max(
+        best["contributions"], key=lambda f: abs(best["contributions"][f] - other["contributions"].get(f, 0))
+    )
+    assert all(text in shown for text in (best["program"], other["program"], decisive, f"{best['score']:+.2f}"))
+    assert "program" not in run(line).out
+
+
+def test_the_lines_of_a_dialogue_follow_on_and_others_do_not(run):
+    Path("in.txt").write_text("桜台図書館の住所は?\n電話番号は?\n", encoding="utf-8")
+    line = "ask --kb kb.csv --input in.txt --json"
+    assert run(f"{line} --dialogue").records[1]["answers"][0]["id"] == "03-1111-2222"
+    assert run(line).records[1]["answers"] == []
 
 
 @pytest.mark.parametrize(

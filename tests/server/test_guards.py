@@ -39,6 +39,11 @@ def test_unknown_fields_and_foreign_contexts_are_refused(client, fields):
     assert refusal(client.post("/ask", json=QUESTION | fields)) == 422
 
 
+@pytest.mark.parametrize("fields", [{"now": "明日"}, {"now": "0001-01-01"}, {"threshold": 2}, {"threshold": True}])
+def test_an_impossible_time_or_threshold_is_refused(client, fields):
+    assert refusal(client.post("/ask", json=QUESTION | fields)) == 422
+
+
 def test_wrong_paths_and_methods(client):
     paths = ["/nothing", "/docs", "/page/app.py", "/page/..%2Fapp.py", "/ask"]
     assert [refusal(client.get(path)) for path in paths] == [404, 404, 404, 404, 405]

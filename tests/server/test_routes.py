@@ -27,6 +27,26 @@ def test_replies_are_the_python_results_as_openapi_describes_them(client, nlu, r
     assert schema.model_validate(reply).model_dump(mode="json", exclude_unset=True) == reply
 
 
+def test_now_is_the_time_of_asking(client):
+    def closed(now):
+        reply = client.post("/ask", json={"text": "今日が休館日の図書館は?", "now": now, "threshold": 0}).json()
+        return [entry["label"] for entry in reply["answers"]]
+
+    assert closed("2027-01-18T14:00+09:00") == ["青葉図書館", "港南図書館"]
+    assert closed("2027-01-18T20:00Z") == ["桜台図書館"]  # Tuesday in Japan
+
+
+def test_a_threshold_holds_for_its_own_request_only(client):
+    body = {"text": "青葉図書館の連絡先は?"}
+    before = client.post("/ask", json=body).json()
+    assert client.post("/ask", json=body | {"threshold": 0}).json()["status"] == "answered"
+    withheld = client.post("/ask", json=body | {"threshold": 1}).json()
+    assert (withheld["status"], withheld["reason"], withheld["answers"]) == ("ambiguous", "confirm", [])
+    assert client.post("/ask/batch", json={"texts": [body["text"]], "threshold": 1}).json()["results"] == [withheld]
+    assert ask(client, "はい", withheld["context"])["answers"][0]["id"] == "045-000-0001"
+    assert client.post("/ask", json=body).json() == before
+
+
 def test_a_follow_up_needs_only_the_context(client, connect):
     context = ask(client, QUESTION)["context"]
     assert ask(connect(), "住所は?", context)["answers"][0]["id"] == "青葉町1-1"

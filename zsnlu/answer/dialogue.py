@@ -44,8 +44,8 @@ def _explanations(parse: Parse, chances: list[float]) -> tuple[ProgramExplanatio
 
 
 class Responder:
-    def __init__(self, store: Store, weights: Table[str, float], threshold: float) -> None:
-        self.store, self.parser, self.threshold = store, Parser(store, weights), threshold
+    def __init__(self, store: Store, weights: Table[str, float]) -> None:
+        self.store, self.parser = store, Parser(store, weights)
 
     def _ids(self, rows: RowSet) -> tuple[str, ...]:
         few = members(rows) if rows.bit_count() <= _MOST_REMEMBERED else ()
@@ -110,7 +110,9 @@ class Responder:
             return self._context("", Things(best.program.rows)) if named else replace(context, question="")
         return self._context("", replace(last, rows=Named(()))) if last and not isinstance(last, Which) else Context()
 
-    def _decide(self, mapping: Mapping, parse: Parse, best: Candidate, chance: float) -> Answer | None:
+    def _decide(
+        self, mapping: Mapping, parse: Parse, best: Candidate, chance: float, threshold: float
+    ) -> Answer | None:
         voice, text = voice_for(parse, best), mapping.text
         if best.result.reason:
             if chance < 0.5:
@@ -119,14 +121,16 @@ class Responder:
             return self._declined(
                 mapping, declined, self._context(text, best.program, tuple(c.id for c in declined.choices))
             )
-        if chance >= self.threshold:
+        if chance >= threshold:
             return self._answered(mapping, best.program, answer_message(parse, best, voice), chance)
         if chance < _LIKELY:
             return None
         declined = Declined("confirm", say("confirm", reading=reading_of(best.program, voice)))
         return self._declined(mapping, declined, self._context(text, best.program, pending=True), chance)
 
-    def respond(self, reading: Reading, mapping: Mapping, context: Context, now: datetime, explain: bool) -> Answer:
+    def respond(
+        self, reading: Reading, mapping: Mapping, context: Context, now: datetime, threshold: float, explain: bool
+    ) -> Answer:
         last = self._last(context)
         if last and (reply := self._reply(mapping, reading.sentence.question.normal, context, last)):
             return reply
@@ -134,7 +138,7 @@ class Responder:
         chances = parse.chances()
         chance = max(chances)
         best = parse.candidates[chances.index(chance)]
-        if (answer := self._decide(mapping, parse, best, chance)) is None:
+        if (answer := self._decide(mapping, parse, best, chance, threshold)) is None:
             declined = not_understood(parse, Voice(self.store))
             withheld = 0.0 if best.result.reason else chance
             answer = self._declined(mapping, declined, self._after_a_miss(parse, declined, context, last), withheld)

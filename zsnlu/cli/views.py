@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from unicodedata import category, east_asian_width
 
 from zsnlu.console import printable
-from zsnlu.results import Answer, Mapping, Span
+from zsnlu.results import Answer, Explanation, Mapping, ProgramExplanation, Span
 
 _MARKS = {"subj": "^", "pred": "~", "obj": "="}
 _SHOWN_FEATURES = 12
@@ -39,17 +39,28 @@ def _underline(mapping: Mapping) -> str:
     return line
 
 
+def _comparison(heading: list[str], candidates: Sequence[Explanation | ProgramExplanation]) -> list[str]:
+    """The features that most set the best candidate apart from the runner-up come first."""
+    terms = [dict(candidate.contributions) for candidate in candidates]
+    best, other = terms[0], terms[1] if terms[1:] else {}
+    names = sorted(best | other, key=lambda name: -abs(best.get(name, 0) - other.get(name, 0)))
+    rows = [[cell(name), *(f"{found.get(name, 0):+.2f}" for found in terms)] for name in names[:_SHOWN_FEATURES]]
+    if rest := names[_SHOWN_FEATURES:]:
+        rows += [[f"{len(rest)} more (see --json)", *(f"{sum(t.get(name, 0) for name in rest):+.2f}" for t in terms)]]
+    return ["", *table([heading, *rows, ["score", *(f"{candidate.score:+.2f}" for candidate in candidates)]])]
+
+
 def _explanation(span: Span) -> list[str]:
     if not span.explanation:
         return []
-    terms = [dict(candidate.contributions) for candidate in span.explanation]
-    best, other = terms[0], terms[1] if terms[1:] else {}
-    names = sorted(best | other, key=lambda name: -abs(best.get(name, 0) - other.get(name, 0)))
-    rows = [[f"why, for {cell(span.text)}", *(cell(candidate.entry.label) for candidate in span.explanation)]]
-    rows += [[name, *(f"{found.get(name, 0):+.2f}" for found in terms)] for name in names[:_SHOWN_FEATURES]]
-    if rest := names[_SHOWN_FEATURES:]:
-        rows += [[f"{len(rest)} more (see --json)", *(f"{sum(t.get(name, 0) for name in rest):+.2f}" for t in terms)]]
-    return ["", *table([*rows, ["score", *(f"{candidate.score:+.2f}" for candidate in span.explanation)]])]
+    labels = [cell(candidate.entry.label) for candidate in span.explanation]
+    return _comparison([f"why, for {cell(span.text)}", *labels], span.explanation)
+
+
+def _programs(programs: Sequence[ProgramExplanation]) -> list[str]:
+    names = [f"program {number}" for number in range(1, len(programs) + 1)]
+    rows = [[name, f"{p.confidence:.2f}", cell(p.program, 400)] for name, p in zip(names, programs, strict=True)]
+    return ["", *table(rows), *_comparison(["why", *names], programs)]
 
 
 def render_mapping(mapping: Mapping) -> str:
@@ -76,8 +87,9 @@ def render_answer(answer: Answer) -> str:
         lines += [f"  answered, confidence {answer.confidence:.2f}; evidence:", *table(rows[:_SHOWN_TRIPLES], "    ")]
         lines += [f"    and {len(rows) - _SHOWN_TRIPLES} more (see --json)"] if rows[_SHOWN_TRIPLES:] else []
     else:
-        lines.append(f"  {answer.status}")
-        lines += table([[f"{n}.", cell(c.label), cell(c.id, 100)] for n, c in enumerate(answer.choices, 1)], "    ")
-    if any(span.explanation is not None for span in answer.spans):
-        lines += ["", render_mapping(answer), *(["", answer.sparql] if answer.sparql else [])]
+        choices = [[f"{n}.", cell(c.label), cell(c.detail or c.key or "")] for n, c in enumerate(answer.choices, 1)]
+        lines += [f"  {answer.status}: {answer.reason}", *table(choices, "    ")]
+    if answer.programs:
+        lines += ["", render_mapping(answer), *_programs(answer.programs)]
+        lines += ["", answer.sparql] if answer.sparql else []
     return "\n".join(lines)

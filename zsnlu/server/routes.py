@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,11 +12,12 @@ from fastapi.responses import JSONResponse
 from zsnlu.api import NLU
 from zsnlu.errors import ZsnluError
 from zsnlu.inspection import inspect
-from zsnlu.results import Mapping
+from zsnlu.results import Answer, Mapping
 from zsnlu.server import schemas
 from zsnlu.server.examples import example_questions
 from zsnlu.server.live import LiveKB
 from zsnlu.server.settings import Settings
+from zsnlu.text.clock import read_time
 
 
 def log_question(settings: Settings, text: str) -> None:
@@ -26,6 +28,9 @@ def log_question(settings: Settings, text: str) -> None:
 def kb_routes(live: LiveKB, settings: Settings) -> APIRouter:
     router = APIRouter()
     examples_of: WeakKeyDictionary[NLU, list[str]] = WeakKeyDictionary()
+
+    def asker(body: schemas.Asking) -> Callable[..., Answer]:
+        return partial(live.nlu.ask, now=None if body.now is None else read_time(body.now), threshold=body.threshold)
 
     def batch(body: schemas.BatchRequest, process: Callable[..., Mapping]) -> JSONResponse:
         if len(body.texts) > settings.max_batch:
@@ -50,7 +55,7 @@ def kb_routes(live: LiveKB, settings: Settings) -> APIRouter:
     def ask(body: schemas.AskRequest) -> JSONResponse:
         """The answer with its evidence. The server keeps no state: a follow-up brings the last `context`."""
         log_question(settings, body.text)
-        return JSONResponse(live.nlu.ask(body.text, body.context, explain=body.explain).to_dict())
+        return JSONResponse(asker(body)(body.text, body.context, explain=body.explain).to_dict())
 
     @router.post("/map/batch", response_model=schemas.MapBatchReply)
     def map_batch(body: schemas.BatchRequest) -> JSONResponse:
@@ -58,9 +63,9 @@ def kb_routes(live: LiveKB, settings: Settings) -> APIRouter:
         return batch(body, live.nlu.map)
 
     @router.post("/ask/batch", response_model=schemas.AskBatchReply)
-    def ask_batch(body: schemas.BatchRequest) -> JSONResponse:
+    def ask_batch(body: schemas.AskBatchRequest) -> JSONResponse:
         """One answer for each text, in order. A refused text does not stop the rest."""
-        return batch(body, live.nlu.ask)
+        return batch(body, asker(body))
 
     @router.get("/kb")
     def inspect_kb() -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """The bodies of requests, which are checked, and of replies, which are described for OpenAPI."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from zsnlu.results import Alternative, Context, Entry, Status, Triple
+from zsnlu.results import Context, Status
 
 
 class _Body(BaseModel):
@@ -16,13 +16,24 @@ class MapRequest(_Body):
     explain: bool = False
 
 
-class AskRequest(MapRequest):
+class Asking(_Body):
+    now: str | None = Field(None, description="When it is asked, in ISO 8601.", examples=["2027-01-15T14:00+09:00"])
+    threshold: Annotated[float, Field(ge=0, le=1, strict=True)] | None = Field(
+        None, description="The least confidence to answer, in place of --threshold."
+    )
+
+
+class AskRequest(Asking, MapRequest):
     context: Context | None = Field(None, description="The last answer's context, for a follow-up or a reply.")
 
 
 class BatchRequest(_Body):
     texts: list[str]
     explain: bool = False
+
+
+class AskBatchRequest(Asking, BatchRequest):
+    pass
 
 
 class ParseRequest(BaseModel):
@@ -40,10 +51,32 @@ class RefusedText(Error):
     text: str
 
 
-class Explanation(_Body):
+class Entry(_Body):
     id: str
     label: str
+    key: str | None = Field(None, description="A row's code or id cell.")
+    detail: str | None = Field(None, description="What tells it from others of its name.")
+
+
+class Alternative(Entry):
+    confidence: float
+
+
+class Triple(_Body):
+    subject: Entry
+    predicate: Entry
+    object: Entry
+
+
+class Explanation(Entry):
     score: float
+    contributions: dict[str, float]
+
+
+class ProgramExplanation(_Body):
+    program: str
+    score: float
+    confidence: float
     contributions: dict[str, float]
 
 
@@ -72,6 +105,7 @@ class MapReply(_Body):
 class AskReply(MapReply):
     status: Status
     answers: list[Entry]
+    total: int = Field(description="How many answers there are, which may be more than are listed.")
     confidence: float
     message: str
     evidence: list[Triple]
@@ -79,6 +113,7 @@ class AskReply(MapReply):
     reason: str | None
     choices: list[Entry]
     context: Context
+    programs: list[ProgramExplanation] | None = None
 
 
 class MapBatchReply(_Body):
