@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, cast
@@ -16,8 +17,12 @@ from zsnlu.mapping import to_mapping
 from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL, SAMPLE_KBS
 from zsnlu.pipeline import understand
+from zsnlu.query.voice import say
 from zsnlu.ranker.reading import Reading
 from zsnlu.results import Answer, Context, Mapping
+from zsnlu.settings import NO_SETTINGS, Settings, read_settings
+from zsnlu.settings.matching import Matcher, word_unmatched
+from zsnlu.settings.rules import Topic
 from zsnlu.store.local import Store
 from zsnlu.text.clock import in_japan
 from zsnlu.vectors.domain import DomainVectors
@@ -42,9 +47,15 @@ class NLU:
     """A model pointed at a KB. It keeps no state between questions, and threads may share it."""
 
     def __init__(
-        self, model: Model, index: Index, domain: DomainVectors | None = None, threshold: float = DEFAULT_THRESHOLD
+        self,
+        model: Model,
+        index: Index,
+        domain: DomainVectors | None = None,
+        threshold: float = DEFAULT_THRESHOLD,
+        settings: Settings = NO_SETTINGS,
     ) -> None:
         self.model, self.index, self.threshold = model, index, _probability(threshold)
+        self.settings = settings
         self._domain = domain or DomainVectors(model.language.encoder.table)
         self._responder = Responder(Store(index), model.parser)
 
@@ -72,7 +83,15 @@ class NLU:
             context = Context.from_dict(context)
         reading, threshold = self._read(text), self.threshold if threshold is None else _probability(threshold)
         mapping = to_mapping(reading, self.model if explain else None)
-        return self._responder.respond(reading, mapping, context or Context(), in_japan(now), threshold, explain)
+        answer = self._responder.respond(reading, mapping, context or Context(), in_japan(now), threshold, explain)
+        if self.settings.fallback and answer.status == "unknown" and answer.message != say("thanks"):
+            return replace(answer, message=answer.message + self.settings.fallback)
+        return answer
+
+    @property
+    def unmatched_settings(self) -> list[str]:
+        """A sentence on each entry of the settings that the data does not match."""
+        return [word_unmatched(self.settings, self.settings.rules[number]) for number in self.index.unmatched]
 
 
 def find_kb(given: StrPath) -> Path:
@@ -98,22 +117,23 @@ def _frames(kb: object) -> dict[str, Any]:
     return {str(title): frame for title, frame in kb.items()}
 
 
-def _build(quads: Iterable["Quad"], model: Model) -> Compiled:
+def _build(quads: Iterable["Quad"], model: Model, matcher: Matcher) -> Compiled:
     from zsnlu.kb.progress import ticking
 
     with ticking("Compiling the KB"):
-        return compile_index(quads, model.language)
+        return compile_index(quads, model.language, matcher)
 
 
-def _compile(kb: KB, model: Model, name_column: str | None) -> Compiled:
+def _compile(kb: KB, model: Model, name_column: str | None, settings: Settings) -> Compiled:
+    matcher = Matcher(settings)
     if frames := _frames(kb):
         from zsnlu.kb.read import read_frames
 
-        return _build(read_frames(frames, name_column), model)
+        return _build(read_frames(frames, name_column, matcher), model, matcher)
     if _is_graph(kb):
         from zsnlu.kb.read import read_graph
 
-        return _build(read_graph(kb), model)
+        return _build(read_graph(kb, matcher), model, matcher)
     paths = [find_kb(given) for given in ([kb] if isinstance(kb, str | os.PathLike) else cast(Iterable[StrPath], kb))]
     for path in paths:
         if path.is_file() and path.stat().st_size > _SLOW_TO_CHECKSUM:
@@ -124,26 +144,37 @@ def _compile(kb: KB, model: Model, name_column: str | None) -> Compiled:
     def build() -> Compiled:
         from zsnlu.kb.read import read_files  # a cached KB needs no reader
 
-        return _build(read_files(paths, name_column), model)
+        return _build(read_files(paths, name_column, matcher), model, matcher)
 
     logs = [log for path in paths if (log := Path(f"{path}-wal")).is_file()]  # a database's latest changes
-    return cached([*paths, *logs], [model.digest, name_column], build) if model.digest else build()
+    hides = any(rule.topic == Topic.HIDE for rule in settings.rules)
+    return (
+        cached([*paths, *logs], [model.digest, name_column, settings.rules], build, hides) if model.digest else build()
+    )
 
 
 def load(
     kb: KB,
     *more: StrPath,
+    settings: StrPath | None = None,
     model: StrPath | Model | None = None,
     name_column: str | None = None,
     domain_vectors: StrPath | None = None,
     threshold: float = DEFAULT_THRESHOLD,
 ) -> NLU:
-    """Open a KB: RDF or table files, an `rdflib.Graph`, or DataFrames. `model` is a folder that `train` wrote."""
+    """Open a KB: RDF or table files, an `rdflib.Graph`, or DataFrames.
+
+    `settings` is the owner's TOML file, and `model` a folder that `train` wrote.
+    """
     if more:
         if not isinstance(kb, str | os.PathLike):
             raise UsageError("give the KB as one list, as separate paths, or as one graph, but not mixed.")
         kb = [kb, *more]
+    given = read_settings(settings)
     if not isinstance(model, Model):
         model = Model.load(DEFAULT_MODEL if model is None else Path(model))
     domain = DomainVectors.load(model.language.encoder.table, domain_vectors)
-    return NLU(model, Index(_compile(kb, model, name_column), model.language), domain, threshold)
+    nlu = NLU(model, Index(_compile(kb, model, name_column, given), model.language), domain, threshold, given)
+    for sentence in nlu.unmatched_settings:
+        logging.getLogger("zsnlu").warning("%s", sentence)
+    return nlu

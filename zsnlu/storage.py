@@ -46,10 +46,12 @@ def _sibling(path: Path) -> Path:
     return path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
 
 
-def write_atomically(path: Path, data: str | bytes | Iterable[bytes | memoryview]) -> None:
+def write_atomically(path: Path, data: str | bytes | Iterable[bytes | memoryview], mode: int = 0o666) -> None:
+    """The file has the permissions `mode`, less the umask, from its first byte on."""
     data = data.encode() if isinstance(data, str) else data
     draft = _sibling(path)
     try:
+        draft.touch(mode, exist_ok=False)
         with draft.open("wb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
         draft.replace(path)

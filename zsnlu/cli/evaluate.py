@@ -13,7 +13,17 @@ from zsnlu.errors import UsageError
 from zsnlu.storage import write_atomically
 from zsnlu.version import __version__
 
-_SCORING_OPTIONS = ("kb", "questions", "name_column", "model", "domain_vectors", "threshold", "save", "report")
+_SCORING_OPTIONS = (
+    "kb",
+    "questions",
+    "settings",
+    "name_column",
+    "model",
+    "domain_vectors",
+    "threshold",
+    "save",
+    "report",
+)
 _ANSWER_FIGURES = {
     "answer": "answerable questions with exactly the right answer",
     "precision": "answers given that are right",
@@ -48,7 +58,7 @@ def _check_outputs(args: Namespace, kbs: list[Path]) -> None:
     from zsnlu.evaluation.report import REPORT_OPENING
     from zsnlu.evaluation.run import RUN_OPENING
 
-    taken = [Path(path) for path in (*kbs, args.questions, args.model, args.domain_vectors) if path]
+    taken = [Path(path) for path in (*kbs, args.questions, args.settings, args.model, args.domain_vectors) if path]
     for path, kind, opening in ((args.save, "saved run", RUN_OPENING), (args.report, "report", REPORT_OPENING)):
         if path:
             check_output(path, kind, opening, taken)
@@ -66,7 +76,9 @@ def _score(args: Namespace) -> None:
     kbs = [find_kb(given) for given in args.kb]
     _check_outputs(args, kbs)
     threshold = threshold_of(args)
-    load_kb = partial(load, kbs, name_column=args.name_column, domain_vectors=args.domain_vectors)
+    load_kb = partial(
+        load, kbs, settings=args.settings, name_column=args.name_column, domain_vectors=args.domain_vectors
+    )
     nlu = load_kb(model=args.model, threshold=threshold)
     questions = read_gold(args.questions, nlu.index.graph)
     if unknown := unknown_predicates(questions, nlu.index.graph):

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from zsnlu.api import find_kb, load
 from zsnlu.cli.kb_view import render_report
-from zsnlu.cli.options import Commands, add_command, add_model, add_name_column
+from zsnlu.cli.options import Commands, add_command, add_model, add_name_column, add_settings
 from zsnlu.console import show, show_json
 from zsnlu.errors import ZsnluError
 from zsnlu.inspection import inspect
+from zsnlu.settings import read_settings
 from zsnlu.storage import write_atomically
 
 
@@ -21,11 +22,12 @@ def register(commands: Commands) -> None:
     exporting.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: stdout)")
     for parser in (inspecting, exporting):
         parser.add_argument("files", nargs="+", metavar="FILE", help="RDF or tables; together they form one KB")
+        add_settings(parser)
         add_name_column(parser)
 
 
 def _inspect(args: Namespace) -> int:
-    report = inspect(load(args.files, model=args.model, name_column=args.name_column).index)
+    report = inspect(load(args.files, settings=args.settings, model=args.model, name_column=args.name_column).index)
     show_json(report) if args.json else show(render_report(report))
     return 0
 
@@ -35,7 +37,7 @@ def _export(args: Namespace) -> int:
 
     if args.out and args.out.exists():
         raise ZsnluError(f"{args.out} exists and is left as it is. Choose another name, or remove it first.")
-    turtle = to_turtle([find_kb(given) for given in args.files], args.name_column)
+    turtle = to_turtle([find_kb(given) for given in args.files], args.name_column, read_settings(args.settings))
     if args.out:
         write_atomically(args.out, turtle)
     else:

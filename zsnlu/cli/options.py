@@ -24,6 +24,10 @@ def add_name_column(parser: ArgumentParser) -> None:
     parser.add_argument("--name-column", metavar="HEADER", help="the column that names a table's rows")
 
 
+def add_settings(parser: ArgumentParser) -> None:
+    parser.add_argument("--settings", metavar="FILE", help="the owner's settings, as `kb init` writes them")
+
+
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("--model", metavar="DIR", help="a folder that `train` wrote (default: the bundled model)")
 
@@ -34,6 +38,7 @@ def add_domain_vectors(parser: ArgumentParser) -> None:
 
 def add_nlu_options(parser: ArgumentParser, kb_required: bool = True, answers: bool = True) -> None:
     add_kb(parser, kb_required)
+    add_settings(parser)
     add_name_column(parser)
     add_model(parser)
     add_domain_vectors(parser)
@@ -51,6 +56,7 @@ def threshold_of(args: Namespace) -> float:
 def load_nlu(args: Namespace) -> NLU:
     return load(
         args.kb,
+        settings=args.settings,
         model=args.model,
         name_column=args.name_column,
         domain_vectors=args.domain_vectors,

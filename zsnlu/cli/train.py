@@ -4,11 +4,12 @@ from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 
 from zsnlu.api import find_kb
-from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_kb, add_name_column
+from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_kb, add_name_column, add_settings
 from zsnlu.console import show, warn
 from zsnlu.errors import UsageError
 from zsnlu.method import PRESETS
 from zsnlu.model import KIND
+from zsnlu.settings import read_settings
 from zsnlu.storage import check_replaceable, read_text
 
 
@@ -30,6 +31,7 @@ def register(commands: Commands) -> None:
 
     vectors = add_command(commands, "vectors", "train a domain's word2vec on a KB's text and a corpus", _vectors)
     add_kb(vectors)
+    add_settings(vectors)
     vectors.add_argument("--corpus", action="append", default=[], type=Path, metavar="FILE", help="plain text")
     vectors.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new file, in word2vec text format")
     for parser in (train, vectors):
@@ -64,6 +66,6 @@ def _vectors(args: Namespace) -> int:
     check_is_replaceable(args.out)
     texts = [line for path in args.corpus for line in read_text(path).splitlines()]
     if args.kb:
-        texts += read_kb([find_kb(given) for given in args.kb], args.name_column).sentences()
+        texts += read_kb(list(map(find_kb, args.kb)), args.name_column, read_settings(args.settings)).sentences()
     show(f"Wrote {train_word2vec(texts, args.out, seed=args.seed)} words. Use them with --domain-vectors {args.out}")
     return 0

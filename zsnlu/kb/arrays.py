@@ -44,12 +44,14 @@ class Ragged:
         """The values of all these, end to end."""
         if len(indices) == 1:
             return self[indices[0]]
-        starts = self._offsets[indices]
-        sizes = self._offsets[indices + 1] - starts
+        starts, sizes = self._offsets[indices], self.sizes(indices)
         return self.values[np.repeat(starts + sizes - sizes.cumsum(), sizes) + np.arange(sizes.sum())]
 
     def size(self, index: int) -> int:
         return self._at[index + 1] - self._at[index]
+
+    def sizes(self, indices: np.ndarray) -> np.ndarray:
+        return self._offsets[indices + 1] - self._offsets[indices]
 
     def text(self, index: int) -> str:
         return self[index].tobytes().decode()

@@ -29,6 +29,11 @@ class Predicate:
     has_blanks: bool  # its values like "-" were set aside
     has_nodes: bool  # it also leads to blank nodes, whose contents are other predicates
 
+    @property
+    def goes_by(self) -> list[str]:
+        """What the settings may call it."""
+        return [*self.names, self.id, *([local_name(self.id)] if len(self.steps) == 1 else [])]
+
 
 class Note(NamedTuple):
     """Something that a table's reader left out or rearranged. `[notes]` in tables.toml lists the kinds."""
@@ -129,6 +134,10 @@ class Graph:
 
     def other_names(self, term: int) -> list[str]:
         return [self.text(literal) for literal in self._other_names[term].tolist()]
+
+    def have_aliases(self, terms: np.ndarray) -> np.ndarray:
+        """For each term, whether it is a value with no name of its own but with aliases."""
+        return (self.names_of_terms()[terms] < 0) & (self._other_names.sizes(terms) > 0)
 
     def things(self) -> list[int]:
         """Every entity that has a fact or a name."""

@@ -1,6 +1,7 @@
 """Find what each thing is called, wherever its vocabulary puts that."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +12,7 @@ from zsnlu.kb.triples import Triples
 from zsnlu.kb.vocabulary import BLANK, IRI
 
 LONGEST_NAME = 300
-_WEAK = len(v.NAMES)
+_GIVEN, _WEAK = -1, len(v.NAMES)
 _GUESS, _ALIAS = _WEAK + 1, _WEAK + 2
 
 
@@ -34,11 +35,13 @@ def _declared_names(triples: Triples) -> set[str]:
     return by_label | {texts[predicate] for predicate, kind in kinds if v.local_words(texts[kind]) in v.NAMES}
 
 
-def _rank(route: Route, declared: set[str]) -> int | None:
+def _rank(route: Route, declared: set[str], given: Collection[str]) -> int | None:
     """How good a name a route leads to; lower is better."""
     first, *rest = (v.local_words(step) for step in route.steps)
     if route.role:
         return None
+    if route.steps[0] in given and v.CARRIERS.issuperset(rest):
+        return _GIVEN
     if v.ALIASES.fullmatch(first) or (first in v.NAMES and rest and v.ALIASES.fullmatch(rest[-1])):
         return _ALIAS if all(step in v.CARRIERS or v.ALIASES.fullmatch(step) for step in rest) else None
     if not v.CARRIERS.issuperset(rest) or route.steps[0].startswith(v.COLUMN):  # a table's reader chose its names
@@ -54,13 +57,14 @@ def _language_rank(form: str) -> int:
     return 0 if form in v.JAPANESE else 2 if form.startswith("@") else 1
 
 
-def find_names(triples: Triples, flat: Flattened) -> Naming:
+def find_names(triples: Triples, flat: Flattened, given: Collection[str]) -> Naming:
+    """`given` are the predicates that the owner says are names."""
     naming = Naming()
     literal = ~triples.has_form(IRI, BLANK)
     language = np.array([_language_rank(form) for form in triples.forms])[triples.form_of]
     ranked, declared = [], _declared_names(triples)
     for number, route in enumerate(flat.routes):
-        if (rank := _rank(route, declared)) is not None:
+        if (rank := _rank(route, declared, given)) is not None:
             rows = flat.rows[flat.rows[:, 1] == number]
             rows = rows[literal[rows[:, 2]]]
             # Among guesses such as 施設名 and 都道府県名, the one that tells things apart is the name.
@@ -76,7 +80,8 @@ def find_names(triples: Triples, flat: Flattened) -> Naming:
                 naming.aliases.setdefault(thing, []).append(text)
             elif naming.source.setdefault(thing, number) == number or rank < _WEAK:
                 names = naming.names.setdefault(thing, [])
-                if names and language[text] < language[names[0]]:
+                is_given = flat.routes[naming.source[thing]].steps[0] in given
+                if names and language[text] < language[names[0]] and not is_given:
                     names.insert(0, text)
                     naming.source[thing] = number
                 else:

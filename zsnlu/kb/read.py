@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pyoxigraph import Quad, RdfFormat, serialize
 
 from zsnlu.errors import ZsnluError
+from zsnlu.kb.hiding import without_hidden
 from zsnlu.kb.notes import word_note
 from zsnlu.kb.progress import counter
 from zsnlu.kb.rdf import parse as rdf
@@ -21,7 +22,10 @@ from zsnlu.kb.tables.layout import find_tables
 from zsnlu.kb.tables.records import read_frame
 from zsnlu.kb.tables.relate import relate
 from zsnlu.kb.tables.table import Table
+from zsnlu.kb.triples import collect
 from zsnlu.kb.vocabulary import COLUMN, RDFS, ROW, SKOS, TABLE
+from zsnlu.settings.matching import UNTITLED, Matcher, titles_of
+from zsnlu.settings.rules import NO_SETTINGS, Settings
 
 if TYPE_CHECKING:
     import rdflib
@@ -120,10 +124,12 @@ def _tables(path: Path) -> list[Table]:
     return tables
 
 
-def _table_batches(tables: list[Table], name_column: str | None) -> Iterator[list[Quad]]:
+def _table_batches(tables: list[Table], name_column: str | None, matcher: Matcher) -> Iterator[list[Quad]]:
     for note in (note for table in tables for note in table.notes):
         logging.getLogger(__name__).warning("%s", word_note(note))
-    return _batches(relate(tables, name_column), "the tables", "the tables hold no cells.")
+    return _batches(
+        relate(tables, name_column, matcher), "the tables", "every column is hidden. Show some in the settings."
+    )
 
 
 def _batches(quads: Iterator[Quad], name: str, if_empty: str) -> Iterator[list[Quad]]:
@@ -145,44 +151,51 @@ def _if_empty(path: Path) -> str:
     return f"{path} is empty: it holds no data rows. A table needs a header row with rows under it."
 
 
-def _file_batches(paths: Iterable[Path], name_column: str | None) -> Iterator[list[Quad]]:
+def _file_batches(paths: Iterable[Path], name_column: str | None, matcher: Matcher) -> Iterator[list[Quad]]:
     tables: list[Table] = []
     for path in paths:
         with _reading(path):
             if _is_rdf(path):
+                matcher.graph_titles += titles_of([], [path.name])
                 yield from _batches(_quads(path), path.name, _if_empty(path))
             else:
                 tables += _tables(path)
     if tables:
-        yield from _table_batches(tables, name_column)
+        yield from _table_batches(tables, name_column, matcher)
 
 
-def read_files(paths: Sequence[Path], name_column: str | None = None) -> Iterator[Quad]:
+def read_files(paths: Sequence[Path], name_column: str | None = None, matcher: Matcher | None = None) -> Iterator[Quad]:
     if not paths:
         raise ZsnluError("the KB is empty: no file was given. Give at least one.")
     for path in paths:
         with _reading(path):
             _check(path)
     distinct = {path.resolve(): path for path in paths}.values()
-    return chain.from_iterable(_file_batches(distinct, name_column))
+    return chain.from_iterable(_file_batches(distinct, name_column, matcher or Matcher()))
 
 
-def read_graph(graph: "rdflib.Graph") -> Iterator[Quad]:
+def read_graph(graph: "rdflib.Graph", matcher: Matcher | None = None) -> Iterator[Quad]:
+    (matcher or Matcher()).graph_titles.append(UNTITLED)
     if_empty = "the graph is empty. If its source has named graphs, parse it into an rdflib.Dataset, not a Graph."
     return chain.from_iterable(_batches(rdf.parse_ntriples(ntriples(graph)), "the graph", if_empty))
 
 
-def read_frames(frames: Mapping[str, Any], name_column: str | None = None) -> Iterator[Quad]:
+def read_frames(
+    frames: Mapping[str, Any], name_column: str | None = None, matcher: Matcher | None = None
+) -> Iterator[Quad]:
     """pandas DataFrames by the names of their tables."""
     tables = []
     for title, frame in frames.items():
         if not (found := find_tables([read_frame(frame, title)])):
             raise ZsnluError(f"the DataFrame {title!r} is empty. Give one with at least one row.")
         tables += found
-    return chain.from_iterable(_table_batches(tables, name_column))
+    return chain.from_iterable(_table_batches(tables, name_column, matcher or Matcher()))
 
 
-def to_turtle(paths: Sequence[Path], name_column: str | None = None) -> bytes:
-    triples = (quad.triple for quad in read_files(paths, name_column))
+def to_turtle(paths: Sequence[Path], name_column: str | None = None, settings: Settings = NO_SETTINGS) -> bytes:
+    matcher = Matcher(settings)
+    triples = (
+        quad.triple for quad in without_hidden(collect(read_files(paths, name_column, matcher)), matcher).quads()
+    )
     prefixes = {"rdfs": RDFS, "skos": SKOS, "row": ROW, "column": COLUMN, "table": TABLE}
     return serialize(triples, format=RdfFormat.TURTLE, prefixes=prefixes) or b""

@@ -1,14 +1,15 @@
 """Triples as an integer array over one sorted list of terms."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from zsnlu.kb.vocabulary import BLANK, IRI
+from zsnlu.kb.vocabulary import BLANK, IRI, XSD
 
 _SURROUNDINGS = 8  # steps from a blank node within which it is told from others
 
@@ -33,6 +34,28 @@ class Triples:
     def pairs(self, predicate: str) -> np.ndarray:
         """(subject, object) of each triple with this predicate."""
         return self.rows[self.rows[:, 1] == self.iris.get(predicate, -1)][:, ::2]
+
+    def plus(self, literals: list[str]) -> "Triples":
+        """With more terms at the end, which no triple holds."""
+        form_of = np.r_[self.form_of, np.full(len(literals), len(self.forms), np.int32)]
+        return Triples([*self.texts, *literals], [*self.forms, XSD + "token"], form_of, self.rows)
+
+    def _node(self, term: int) -> Any:
+        text, form = self.texts[term], self.form(term)
+        if form in (IRI, BLANK):
+            return NamedNode(text) if form == IRI else BlankNode(text.removeprefix("_:"))
+        return Literal(text, language=form[1:]) if form[0] == "@" else Literal(text, datatype=NamedNode(form))
+
+    def quads(self) -> Iterator[Quad]:
+        return (Quad(*map(self._node, row)) for row in self.rows.tolist())
+
+    def only(self, kept: np.ndarray) -> "Triples":
+        """These rows, with no trace of the terms that the others held."""
+        terms, rows = np.unique(self.rows[kept], return_inverse=True)
+        texts, form_of = [self.texts[term] for term in terms.tolist()], self.form_of[terms]
+        for number, term in enumerate(np.flatnonzero(form_of == self.forms.index(BLANK)).tolist()):
+            texts[term] = f"_:b{number}"
+        return Triples(texts, self.forms, form_of, rows.reshape(-1, 3).astype(np.int32))
 
 
 def distinct_rows(rows: np.ndarray) -> np.ndarray:

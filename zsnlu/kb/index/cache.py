@@ -85,12 +85,19 @@ def _prune(folder: Path) -> None:
             draft.unlink()
 
 
-def cached(paths: Sequence[Path], settings: object, build: Callable[[], Compiled]) -> Compiled:
-    """What `build` makes of these files. Trouble with the cache costs time, never the result."""
+def cached(paths: Sequence[Path], settings: object, build: Callable[[], Compiled], alone: bool = False) -> Compiled:
+    """What `build` makes of these files. Trouble with the cache costs time, never the result.
+
+    `alone` removes the other indexes of files so named, which may hold what is now hidden.
+    """
     if not all(path.is_file() and os.access(path, os.R_OK) for path in paths):
         return build()  # which says what is wrong
     key = _key(paths, settings)
-    path = cache_folder() / f"{key}.index"
+    family = xxhash.xxh3_64_hexdigest(json.dumps(sorted(path.name for path in paths)).encode())
+    path = cache_folder() / f"{family}-{key}.index"
+    for other in set(path.parent.glob(f"{family}-*.index")) - {path} if alone else ():
+        with suppress(OSError):
+            other.unlink()
     if found := _open(path):
         return found
     compiled = build()
@@ -98,6 +105,6 @@ def cached(paths: Sequence[Path], settings: object, build: Callable[[], Compiled
         with suppress(OSError):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not _open(path):  # of two processes that built it, the second shares the first one's pages
-                write_atomically(path, _pack(compiled))
+                write_atomically(path, _pack(compiled), mode=0o600)
             _prune(path.parent)
     return _open(path) or compiled

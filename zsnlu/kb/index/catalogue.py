@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from marisa_trie import Trie
 
@@ -23,6 +23,7 @@ from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.kb.schema.schema import Schema
 from zsnlu.language import Language
 from zsnlu.qtype.inventory import SHAPED
+from zsnlu.settings.matching import Matcher
 from zsnlu.text.cues import poles
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.question import Question
@@ -33,14 +34,15 @@ if TYPE_CHECKING:
 _MOST_NEIGHBOURS = 48
 
 
-def compile_index(quads: Iterable["Quad"], language: Language) -> Compiled:
+def compile_index(quads: Iterable["Quad"], language: Language, matcher: Matcher | None = None) -> Compiled:
     from zsnlu.kb.compile import compile_triples
     from zsnlu.kb.schema.compile import compile_schema
     from zsnlu.kb.triples import collect
 
-    arrays, notes = compile_triples(collect(quads))
+    matcher = matcher or Matcher()
+    arrays, notes = compile_triples(collect(quads), matcher)
     graph = Graph(arrays, notes)
-    typed, encoder = compile_schema(graph, NameIndex(arrays)), language.encoder
+    typed, encoder = compile_schema(graph, NameIndex(arrays), matcher), language.encoder
     schema, lexicon = Schema(*typed, graph), LexiconView(language, graph)
     for more_arrays, more_notes in (
         typed,
@@ -52,7 +54,7 @@ def compile_index(quads: Iterable["Quad"], language: Language) -> Compiled:
         index_faq(graph, schema.tables, encoder),
     ):
         arrays, notes = arrays | more_arrays, notes | more_notes
-    return arrays, notes
+    return arrays, notes | matcher.outcome()
 
 
 def _labels_of_aliases(graph: Graph) -> dict[str, str]:
@@ -69,7 +71,9 @@ def _labels_of_aliases(graph: Graph) -> dict[str, str]:
 class Index:
     def __init__(self, compiled: Compiled, language: Language) -> None:
         arrays, notes = compiled
-        self.language, self._compiled = language, compiled
+        self.language, self.compiled = language, compiled
+        self.hidden: list[dict[str, Any]] = notes["hidden"]  # table, column, by_default
+        self.unmatched: list[int] = notes["unmatched"]  # rules of the settings
         self.graph, self.names = Graph(arrays, notes), NameIndex(arrays)
         self.entries = EntryVectors(arrays, language.encoder)
         self.wordings = [Wording(**fields) for fields in notes["wordings"]]
@@ -102,7 +106,7 @@ class Index:
 
     @cached_property
     def schema(self) -> Schema:
-        return Schema(*self._compiled, self.graph)
+        return Schema(*self.compiled, self.graph)
 
     def identifier(self, role: str, entry: int) -> str:
         return self.graph.predicates[entry].id if role == "pred" else self.graph.text(entry)

@@ -89,6 +89,9 @@ def _texts(graph: Graph, things: np.ndarray, column: Column) -> Iterator[tuple[s
         for row, term in zip(column.rows[kept].tolist(), column.terms[kept].tolist(), strict=True):
             if graph.is_literal(term) or graph.name(term) is None:
                 rows_of.setdefault((graph.label(term), False), []).append(row)
+        for cell in np.flatnonzero(graph.have_aliases(column.terms)).tolist():
+            for alias in graph.other_names(int(column.terms[cell])):
+                rows_of.setdefault((alias, True), []).append(int(column.rows[cell]))
     for (text, alias), rows in rows_of.items():
         if column.kind not in _NUMERIC or any(map(str.isalpha, text)):
             yield text, rows, alias

@@ -43,17 +43,26 @@ class ColumnMaker:
         return self._add_column(None, table, Header(label), label, rows, terms, nothing, nothing, Kind.NAME)
 
     def fact_column(
-        self, table: int | None, predicate: int, facts: np.ndarray, unit: str = "", given: Kind | None = None
+        self,
+        table: int | None,
+        predicate: int,
+        facts: np.ndarray,
+        unit: str = "",
+        given: Kind | None = None,
+        chosen: Kind | None = None,
     ) -> Column:
+        """`given` is a kind that the table's layout settles, and `chosen` one that the owner does."""
         graph = self.graph
         facts = facts[np.argsort(self.row_of[graph.facts[facts, 0]], kind="stable")]
         rows, terms = self.row_of[graph.facts[facts, 0]], graph.facts[facts, 2]
         label, targets = graph.predicates[predicate].label, self.row_of[terms]
-        header = Header(label, unit)
-        if (targets >= 0).mean() >= 0.5 and not self._are_pages(header, terms):
+        header = Header(label, unit, chosen)
+        if chosen:
+            given = chosen
+        elif (targets >= 0).mean() >= 0.5 and not self._are_pages(header, terms):
             given = Kind.LINK
         column = self._add_column(predicate, table, header, label, rows, terms, facts, targets, given)
-        if table is None and column.kind in _MAY_NAME:
+        if table is None and not chosen and column.kind in _MAY_NAME:
             self._link_by_names(column)
         return self.columns[-1]
 

@@ -91,3 +91,5 @@ class Table:
     place: tuple[Column, Column] | None  # latitude and longitude, in `low` of the first and `high` of the second
     faq: tuple[Column, Column] | None  # question and answer
     periods: list[tuple[Column, Column]]  # columns of dates or of times that give a start and its end
+    default: Column | None = None  # what a bare name asks for, if the settings say
+    price: Column | None = None  # what いくら asks for, if the settings say

@@ -8,18 +8,21 @@ import numpy as np
 from zsnlu.kb.arrays import Arrays, Compiled, pack_lists
 from zsnlu.kb.graph import Graph, Sheet
 from zsnlu.kb.names import NameIndex
+from zsnlu.kb.schema.choices import Choices
 from zsnlu.kb.schema.column_maker import ColumnMaker
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.kb.schema.day_cells import Reader, examples
 from zsnlu.kb.schema.relations import FaqFinder, Pair, find_periods, find_place, move_past_midnight
 from zsnlu.kb.schema.schema import CELL_ARRAYS
 from zsnlu.kb.schema.sources import Role, Source, find_sources
+from zsnlu.settings.matching import Matcher
+from zsnlu.settings.rules import Topic
 
 _GRAPH_NAMES = "名前"
 
 
-def compile_schema(graph: Graph, names: NameIndex) -> Compiled:
-    return _Compiler(graph, names).compile()
+def compile_schema(graph: Graph, names: NameIndex, matcher: Matcher | None = None) -> Compiled:
+    return _Compiler(graph, names, Choices(graph, matcher or Matcher())).compile()
 
 
 def _numbers(pair: Pair | None) -> list[int] | None:
@@ -27,8 +30,8 @@ def _numbers(pair: Pair | None) -> list[int] | None:
 
 
 class _Compiler:
-    def __init__(self, graph: Graph, names: NameIndex) -> None:
-        self.graph, self.maker = graph, ColumnMaker(graph, names)
+    def __init__(self, graph: Graph, names: NameIndex, choices: Choices) -> None:
+        self.graph, self.maker, self.choices = graph, ColumnMaker(graph, names), choices
         self.things, self.row_of, self.columns = self.maker.things, self.maker.row_of, self.maker.columns
         self.tables: list[dict[str, Any]] = []
         self.table_rows: list[np.ndarray] = []
@@ -49,7 +52,7 @@ class _Compiler:
             loose[rows] = False
         name = self.maker.name_column(None, _GRAPH_NAMES, np.flatnonzero(loose))
         shared = [
-            self.maker.fact_column(None, predicate, facts)
+            self.maker.fact_column(None, predicate, facts, chosen=self.choices.kind(predicate))
             for predicate in range(len(graph.predicates))
             if len(facts := graph.by_predicate[predicate][self.unclaimed[graph.by_predicate[predicate]]])
         ]
@@ -93,7 +96,8 @@ class _Compiler:
             if len(facts := facts[is_member[graph.facts[facts, 0]]]):
                 self.unclaimed[facts] = False
                 given = Kind.CODE if predicate == sheet.code else None
-                columns.append(self.maker.fact_column(table, predicate, facts, units.get(predicate, ""), given))
+                unit, chosen = units.get(predicate, ""), self.choices.kind(predicate, sheet)
+                columns.append(self.maker.fact_column(table, predicate, facts, unit, given, chosen))
         return columns
 
     def _add_table(
@@ -115,6 +119,8 @@ class _Compiler:
             "name": numbers.get(None),
             "code": numbers.get(sheet.code) if sheet and sheet.code is not None else None,
             "keys": [numbers[key] for key in sheet.keys if key in numbers] if sheet else [],
+            "default": self.choices.column(Topic.DEFAULT, columns, classes, sheet),
+            "price": self.choices.column(Topic.PRICE, columns, classes, sheet),
             "place": _numbers(find_place(columns)),
             "faq": _numbers(faq),
             "periods": [_numbers(pair) for pair in find_periods(columns)],

@@ -46,13 +46,15 @@ def tax_basis(normal: str) -> str:
 
 
 class Header:
-    def __init__(self, label: str, given_unit: str = "") -> None:
+    def __init__(self, label: str, given_unit: str = "", chosen: str | None = None) -> None:
+        """`chosen` is the kind that the owner gives the column, which the header then says too."""
+        self.chosen = "quantity" if chosen == "amount" else chosen
         spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", unicodedata.normalize("NFKC", label))
         self._cased, self._given_unit = " ".join(spaced.split()), given_unit
         self.text = normalize(self._cased)
 
     def says(self, subject: str) -> bool:
-        return header_pattern(subject).search(self.text) is not None
+        return subject == self.chosen or header_pattern(subject).search(self.text) is not None
 
     @cached_property
     def money(self) -> bool:

@@ -26,7 +26,7 @@ class Sample:
         telling = [n for n, text in enumerate(self._all) if read_mark(text) == UNKNOWN and not is_undecided(text)]
         # Without the cells that only say なし or 不明.
         self.texts, self._normals = [texts[n] for n in telling], [self._all[n] for n in telling]
-        self.measure = Measure(header, [cells[n] for n in telling], whole_cells_only=given is not None)
+        self.measure = Measure(header, [cells[n] for n in telling], whole_cells_only=bool(given and not header.chosen))
         self._length = median(map(len, self._normals)) if telling else 0
 
     def kind(self, distinct: int, filled: int) -> Kind:

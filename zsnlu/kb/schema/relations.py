@@ -16,7 +16,7 @@ _WORDY = (Kind.NAME, Kind.TEXT, Kind.PROSE, Kind.CATEGORY, Kind.LIST, Kind.QUEST
 
 
 class _Look(NamedTuple):
-    asks: int  # 2 by its header, 1 by its cells, else 0
+    asks: int  # 3 by the settings, 2 by its header, 1 by its cells, else 0
     answers: int
     length: float
 
@@ -81,6 +81,7 @@ class FaqFinder:
             )
             asks = 2 if header.says("question") and length >= 5 else int(length >= 8 and questions >= 0.6)
             answers = 2 if header.says("answer") else int(length >= 12 and sentences >= 0.5)
+            asks, answers = 3 if column.kind == Kind.QUESTION else asks, 3 if column.kind == Kind.ANSWER else answers
             self._looks[column.number] = _Look(asks * (column.kind in _WORDY), answers, length)
         return self._looks[column.number]
 

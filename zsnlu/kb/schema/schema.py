@@ -71,6 +71,8 @@ class Schema:
             note["place"] and pair(note["place"]),
             note["faq"] and pair(note["faq"]),
             [pair(period) for period in note["periods"]],
+            one("default"),
+            one("price"),
         )
 
     def _read_day_cells(self, reader: str, column: Column) -> DayCells:

@@ -68,7 +68,8 @@ def _captions(body: Body, above: list[Row], columns: list[Column]) -> Column:
     first = caption_of(last) if last and not is_stamped(above[-1]) and not words.TITLES.search(last) else ""
     taken = {column.header for column in columns}
     header = next((name for name in words.CAPTION_HEADERS if name not in taken), words.CAPTION_HEADERS[-1])
-    return Column(header, header, columns[-1].position + 1, [group or first for group in body.groups])
+    places = frozenset(row.cells.index(row.cells[-1]) + 1 for row in body.captions)
+    return Column(header, header, columns[-1].position + 1, [group or first for group in body.groups], made_of=places)
 
 
 def _set_totals_apart(written: list[Column], filled: list[Column]) -> tuple[list[Column], dict[int, Total]]:
@@ -109,7 +110,11 @@ def _table(grid: Grid, rows: list[Row]) -> Table | None:
         notes += origin.notes_on(kind, (row.line for row in found))
     notes += [origin.note("filled_down", [column.header for column in groups])] * bool(groups)
     titles = list(filter(None, [origin.sheet or origin.stem]))
-    return Table(grid, header[0].line, columns, titles, _titles(above)[:1], list(totals.values()), [origin.file], notes)
+    headers = header_parts(header, max(len(row.cells) for row in header))
+    used = {column.position for column in columns}
+    empty = [" ".join(parts) for position, parts in enumerate(headers, 1) if position not in used]
+    subjects, sums = _titles(above)[:1], list(totals.values())
+    return Table(grid, header[0].line, columns, titles, subjects, sums, [origin.file], notes, empty)
 
 
 def _tables(grid: Grid) -> Iterator[Table | Note]:

@@ -69,7 +69,8 @@ def full_name(columns: list[Column]) -> Column | None:
     if not family or not given or any(name_rank(column.own_header) == Rank.NAME for column in columns):
         return None
     cells = [" ".join(parts).strip() for parts in zip(family.cells, given.cells, strict=True)]
-    return Column(words.FULL_NAME, words.FULL_NAME, columns[-1].position + 1, cells)
+    parts = frozenset((family.position, given.position))
+    return Column(words.FULL_NAME, words.FULL_NAME, columns[-1].position + 1, cells, made_of=parts)
 
 
 def best_name(columns: list[Column]) -> Column | None:
@@ -115,7 +116,7 @@ def check_header(table: Table) -> None:
     if values:
         raise ZsnluError(
             f"{table.grid.origin}, line {table.line}: {values[0]!r:.40} looks like data, not a header. "
-            "Add a header row or, if this is one, give --name-column."
+            "Add a header row or, if this is one, give --name-column or a name in the settings."
         )
 
 

@@ -9,6 +9,7 @@ from statistics import median
 from zsnlu.kb.graph import Note
 from zsnlu.kb.tables import words
 from zsnlu.kb.tables.grid import Grid
+from zsnlu.settings.matching import titles_of
 
 SAMPLE = 200
 _LONGEST_USUAL_NAME = 60
@@ -22,6 +23,11 @@ class Column:
     position: int
     cells: list[str]  # empty where no value is given
     unit: str = ""  # from a title or a row of units
+    made_of: frozenset[int] = frozenset()  # the positions of the columns that its cells were taken from
+
+    @property
+    def names(self) -> list[str]:
+        return list(filter(None, (self.header, self.own_header)))
 
     @cached_property
     def filled(self) -> int:
@@ -70,6 +76,11 @@ class Table:
     totals: list["Total"] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    empty_headers: list[str] = field(default_factory=list)  # of the columns that no row fills
+
+    @property
+    def goes_by(self) -> list[str]:
+        return titles_of(self.titles, self.files)
 
     @property
     def headers(self) -> list[str]:
