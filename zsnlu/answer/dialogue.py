@@ -11,6 +11,7 @@ from zsnlu.kb.rows import RowSet, members
 from zsnlu.parser.parse import Candidate, Parse, Parser
 from zsnlu.query import stored
 from zsnlu.query.operators import Named, Things, Which
+from zsnlu.query.operators.absent import is_absent
 from zsnlu.query.program import Program
 from zsnlu.query.sparql import TooLong, Writer
 from zsnlu.query.voice import Voice, say
@@ -115,7 +116,7 @@ class Responder:
     ) -> Answer | None:
         voice, text = voice_for(parse, best), mapping.text
         if best.result.reason:
-            if chance < 0.5:
+            if chance < 0.5 or is_absent(best.program):
                 return None
             declined = understood(best, voice)
             return self._declined(

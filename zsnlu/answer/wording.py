@@ -17,7 +17,10 @@ def voice_for(parse: Parse, candidate: Candidate) -> Voice:
             said[reader] = (
                 space.utterance.typed(*compound) if not candidate.draft.step.tokens & (1 << compound[0]) else ""
             )
-    return Voice(space.store, {c: said[c.predicate] for c in space.store.schema.columns if said.get(c.predicate or -1)})
+    return Voice(
+        space.store,
+        {c: said[c.predicate] for c in space.store.schema.columns if c.predicate in said and said[c.predicate]},
+    )
 
 
 def _taken_for(parse: Parse, candidate: Candidate, voice: Voice) -> str:

@@ -1,6 +1,6 @@
-"""What it costs to leave each word of a question unread, and what it gains to read it as a header or a table.
+"""What it gains to read each word of a question as a header or a table.
 
-A word that no condition or cue takes gets the better of the two, among the columns and tables that a program uses.
+A word that no condition or cue takes is left over, or read as one of the columns and tables that a program uses.
 Those are its readers: predicates by their numbers, then tables.
 """
 
@@ -12,8 +12,8 @@ from functools import cache, partial
 import numpy as np
 
 from zsnlu.kb.index.headers import Listed
-from zsnlu.parser.utterance import TokenSet, Utterance, token_set
-from zsnlu.parser.weights import Block, Features, Part, graded
+from zsnlu.parser.utterance import Utterance
+from zsnlu.parser.weights import Block, Features, Part
 from zsnlu.parser.word_likeness import OF_HEADERS, OF_TABLES, WordLikeness
 from zsnlu.query.voice import WORDS, day_name
 from zsnlu.ranker.shortlist import log_chance
@@ -106,6 +106,8 @@ class Alignment:
             yield from (((start, start + 1), key) for key in {fold(word.lemma), word.reading} if len(key) > 1)
             for end in range(start + 1, min(start + _LONGEST_HEADER, utterance.size) + 1):
                 yield (start, end), utterance.question.key(start, end)
+                if (last := utterance.words[end - 1]).content and last.base != last.surface:
+                    yield (start, end), utterance.question.key(start, end - 1) + fold(last.base)
         yield from ((span, fold(name)) for span, name in _named_times(utterance))
 
     def _raw(self) -> np.ndarray:
@@ -167,38 +169,6 @@ class Alignment:
         return np.concatenate(
             [of_tables, np.array(places, np.float32)[:, None].repeat(of_tables.shape[1], axis=1)], axis=2
         )
-
-    def unread(self, slot: int, matched: TokenSet) -> Part:
-        """`matched` are the tokens that some cell holds."""
-        utterance, token, alike, chances = self.utterance, self.tokens[slot], self.alike[slot], self.chances
-        word, sort = utterance.words[token], self.sorts[slot]
-        place = "preamble" if token < utterance.preamble else "asked"
-        names = [f"unread {place} {sort}", f"unread {place} {utterance.classes[token]}", f"unread {word.detail}"]
-        names += f"unread word {word.lemma}", f"unread {sort} before {utterance.following(token + 1)[0]}"
-        names += (f"unread {sort} attached {utterance.attached(token)} {utterance.attached(token + 1)}",)
-        cues = [cue.name for cues in utterance.cues.values() for cue in cues if cue.start <= token < cue.end]
-        names += [f"unread {place} cue {name}" for name in cues]
-        for name, spans in (
-            ("amount", [span for span, *_ in utterance.amounts]),
-            ("time", [s for s, _ in utterance.times]),
-        ):
-            names += [f"unread {place} {name} {sort}"] * any(start <= token < end for start, end in spans)
-        names += [f"unread {place} {sort} in a cell"] * bool(matched >> token & 1)
-        names += [f"unread {place} side"] * bool(self.sides[slot])
-        names += [f"unread {place} attribute"] * (word.key in self.headers.attribute_labels)
-        for link in utterance.reading.links:
-            names += [f"unread {link.role} {link.entry is not None}"] * bool(token_set(*link.span) >> token & 1)
-        features = dict.fromkeys(names, 1.0)
-        for name, value in (
-            ("tagged pred", chances["pred"][token]),
-            ("tagged name", chances["subj"][token] + chances["obj"][token]),
-            ("theme", alike.theme),
-            ("weight", alike.size / 2),
-            ("rarity", self.index.language.encoder.table.rarity(word.base)),
-            ("like a header", float(self.raw[slot, :, 0].max())),
-        ):
-            features |= graded(f"unread {place} {'noun' if word.noun else 'word'} {name}", value)
-        return self.weights.part(features)
 
 
 def _differs(said: str, header: str) -> bool:

@@ -9,8 +9,11 @@ from zsnlu.parser.groundings.amounts import TIMES, in_base_unit
 from zsnlu.parser.heads import Heads
 from zsnlu.parser.ranks import degrees
 from zsnlu.parser.utterance import Cue, token_set
+from zsnlu.parser.weights import size_of
 from zsnlu.parser.word_likeness import shape_of
 from zsnlu.query.operators import Count, Difference, Either, Elapsed, Most, Packs, Select, Times, Total
+from zsnlu.query.program import Rows
+from zsnlu.text.operators import phrase
 
 _GROUPING = (Kind.CATEGORY, Kind.LINK, Kind.TEXT, Kind.CODE, Kind.DATE, Kind.DAYS, Kind.NAME)
 _SCALES = {"difference": 0.0, "ratio": 1.0, "share": 100.0}
@@ -35,9 +38,16 @@ class Calculations:
     def _use(self, column: Column, head: str) -> Step:
         return self.space.use("worked", column, self.free, f"{head} {shape_of(column)}")
 
+    def _counter(self, cue: Cue) -> Step:
+        """何本 counts rows only where no column is in 本."""
+        rivals = any(column.profile.unit == cue.text[-1] or cue.text[-1] in column.label for column in self.amounts)
+        return Step((self.space.flags(f"counted by a column too {rivals} {size_of(self.count)}"),))
+
     def counts(self) -> Iterator[Draft]:
         for cue in self._cues("count"):
-            yield self.heads.finish(self.draft, Count(self.rows), "count", self._cued(cue, "count"))
+            yield self.heads.finish(
+                self.draft, Count(self.rows), "count", self._cued(cue, "count") + self._counter(cue)
+            )
             grouping = [column for column in self.columns if column.kind in _GROUPING]
             for column in self._likeliest(grouping, 2) if self.count > 1 else ():
                 step = self._cued(cue, "distinct") + self._use(column, "distinct")
@@ -104,35 +114,46 @@ class Calculations:
                         self.draft, Times(self.rows, (column,), (one[1] * other[1],)), "times twice", step
                     )
 
+    def _pairs(self) -> Iterator[tuple[Rows, Rows, Step]]:
+        """Two sets of rows that differ in one condition: AとB, or A and a B that is named later."""
+        parts, table = self.rows.parts if isinstance(self.rows, Select) else (), self.draft.table
+
+        def swapped(old: Rows, new: Rows) -> Rows:
+            return Select(tuple(new if part is old else part for part in parts), table)
+
+        for either in (part for part in parts if isinstance(part, Either) and len(part.parts) == 2):
+            yield swapped(either, either.parts[0]), swapped(either, either.parts[1]), Step()
+        for own, other in product(self.draft.groundings, self.heads.groundings) if parts else ():
+            alike = own.node.columns == other.node.columns and not own.rows & other.rows and other.rows
+            if alike and other.start >= own.end and not other.step.tokens & ~self.free:
+                flags = self.space.flags(f"against before {self.utterance.following(other.end)[0]}")
+                yield self.rows, swapped(own.node, other.node), other.step + Step((flags,))
+
+    def _contrasts(self) -> Iterator[tuple[str, Step]]:
+        yield from ((cue.name, self._cued(cue, cue.name)) for cue in self._cues(*_SCALES))
+        for cue in self._cues("than") if self.utterance.found("asking", "count") else ():
+            words = sum({token_set(word.start, word.end) for word in degrees(self.space)[-1:]}) & self.free
+            yield "difference", self._cued(cue, "difference") + Step(tokens=words)
+
     def differences(self) -> Iterator[Draft]:
-        parts = self.rows.parts if isinstance(self.rows, Select) else ()
-        either = next((part for part in parts if isinstance(part, Either) and len(part.parts) == 2), None)
-        dated = [column for column in self.columns if column.kind == Kind.DATE]
-        for cue in self._cues(*_SCALES) if 0 < self.count <= 8 else ():
-            cued, scale = self._cued(cue, cue.name), _SCALES[cue.name]
-            if either:
-                one, other = (
-                    Select(tuple(side if part is either else part for part in parts), self.draft.table)
-                    for side in either.parts
-                )
-                for column in self._likeliest(self.amounts + dated * (not scale), 3):
-                    program = Difference(one, column, other, column, scale)
-                    yield self.heads.finish(
-                        self.draft, program, f"{cue.name} of rows", cued + self._use(column, "difference")
-                    )
+        dated = [column for column in self.columns if column.kind in (Kind.DATE, Kind.CLOCK)]
+        years = bool(phrase("in_years").search(self.utterance.normal))
+        for name, cued in self._contrasts() if self.count else ():
+            scale = _SCALES[name]
             likely = self._likeliest(self.amounts + dated * (not scale), 4)
-            for column, other_column in (permutations if scale else combinations)(likely, 2):
-                if column.profile.dimension == other_column.profile.dimension or not (
-                    column.profile.dimension and other_column.profile.dimension
-                ):
-                    program = Difference(self.rows, column, self.rows, other_column, scale)
+            for (one, other, step), column in product(list(self._pairs())[:3], likely[:3]):
+                program = Difference(one, column, other, column, scale, years)
+                yield self.heads.finish(
+                    self.draft, program, f"{name} of rows", cued + step + self._use(column, "difference")
+                )
+            for column, second in (permutations if scale else combinations)(likely, 2) if self.count <= 8 else ():
+                if len({column.profile.dimension, second.profile.dimension} - {""}) < 2:
+                    program = Difference(self.rows, column, self.rows, second, scale, years)
                     below_one = (self.space.store.run(program).number or 0) < scale
-                    step = cued + self._use(column, "difference") + self._use(other_column, "difference")
-                    flags = self.space.flags(
-                        f"{cue.name} below one {below_one}",
-                        f"difference of like columns {column.profile == other_column.profile}",
-                    )
-                    yield self.heads.finish(self.draft, program, f"{cue.name} of columns", step + Step((flags,)))
+                    step = cued + self._use(column, "difference") + self._use(second, "difference")
+                    alike = f"difference of like columns {column.profile == second.profile}"
+                    step += Step((self.space.flags(f"{name} below one {below_one}", alike),))
+                    yield self.heads.finish(self.draft, program, f"{name} of columns", step)
         for cue in self._cues("elapsed", "elapsed_years") if 0 < self.count <= 3 else ():
             for column in self._likeliest(dated, 2):
                 program_ = Elapsed(self.rows, column, self.utterance.now.toordinal(), cue.name == "elapsed_years")

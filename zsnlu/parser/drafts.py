@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,12 @@ from zsnlu.kb.rows import RowSet
 from zsnlu.kb.schema.columns import Column, Table
 from zsnlu.parser.alignment import Alignment
 from zsnlu.parser.column_fit import ColumnFit
+from zsnlu.parser.leftovers import lacked, unread
 from zsnlu.parser.utterance import TokenSet, Utterance, token_set
 from zsnlu.parser.weights import Part
 from zsnlu.query.program import Program, Rows
 
+_HOPE = 0.7
 _WINDOW = 6  # tokens before an amount or a cue that may say which column it is about
 
 
@@ -60,21 +62,24 @@ class Draft:
     score: float
     history: str = ""  # what has been done since the conditions: ranking and hops
     program: Program | None = None
+    promise: float | None = None
 
 
 class Workspace:
     """All that is worked out for one question."""
 
-    def __init__(self, utterance: Utterance, alignment: Alignment) -> None:
+    def __init__(self, utterance: Utterance, alignment: Alignment, margin: float) -> None:
+        self.margin = margin  # what is further behind the best is given up
         self.utterance, self.alignment, self.fit = utterance, alignment, ColumnFit(alignment)
         self.store, self.weights, self.flags = alignment.likeness.store, alignment.weights, alignment.weights.flags
         self.all_tokens = token_set(0, utterance.size)
         self.matched: TokenSet = 0  # tokens that some cell holds
         self.names: list[Grounding] = []  # the likeliest that pick a row or very few
         self.named: TokenSet = 0  # the tokens of the first of those
-        self.scope_of = cache(self._scope_of)
+        self._worths: dict[int, tuple[Grounding, float]] = {}  # holding one keeps its id its own
+        self._hopes: dict[tuple[str, TokenSet], list[float]] = {}
 
-    def _scope_of(self, rows: RowSet) -> RowSet:
+    def scope_of(self, rows: RowSet) -> RowSet:
         scope = 0
         for table in self.store.schema.tables:
             scope |= table.rows | table.totals if (table.rows | table.totals) & rows else 0
@@ -82,12 +87,16 @@ class Workspace:
 
     @cached_property
     def unread(self) -> list[Part]:
-        return [self.alignment.unread(slot, self.matched) for slot in range(len(self.alignment.tokens))]
+        return [unread(self.alignment, slot, self.matched) for slot in range(len(self.alignment.tokens))]
+
+    @cached_property
+    def lacked(self) -> list[Part]:
+        return [lacked(self.alignment, slot) for slot in range(len(self.alignment.tokens))]
 
     @cached_property
     def blank(self) -> Draft:
-        unread = [part.score for part in self.unread]
-        return Draft(Rows(), 0, None, (), Step(), [-np.inf] * len(unread), unread, 0.0, sum(unread))
+        scores = [part.score for part in self.unread]
+        return Draft(Rows(), 0, None, (), Step(), [-np.inf] * len(scores), scores, 0.0, sum(scores))
 
     @cached_property
     def gains(self) -> np.ndarray:
@@ -111,9 +120,13 @@ class Workspace:
         columns = [column for column in columns if column.predicate is not None]
         if len(columns) <= count:
             return columns
-        slots = [slot for slot, bit in enumerate(self.alignment.bits) if tokens & bit]
-        scores = (self.fit.scores(role, tokens) + self.gains[slots, : self.alignment.predicates].sum(axis=0)).tolist()
-        return sorted(columns, key=lambda column: -scores[column.predicate or 0])[:count]
+        if (scores := self._hopes.get((role, tokens))) is None:
+            slots = [slot for slot, bit in enumerate(self.alignment.bits) if tokens & bit]
+            gains = self.gains[slots, : self.alignment.predicates].sum(axis=0)
+            scores = self._hopes[role, tokens] = (self.fit.scores(role, tokens) + gains).tolist()
+        columns.sort(key=lambda column: -scores[column.predicate or 0])
+        least = scores[columns[0].predicate or 0] - self.margin
+        return [column for column in columns[:count] if scores[column.predicate or 0] >= least]
 
     def ground(self, node: Rows, scope: RowSet, span: Sequence[int], sort: str, step: Step) -> Grounding:
         return Grounding(node, self.store.run(node).rows, self.scope_of(scope), span[0], span[1], sort, step)
@@ -137,13 +150,25 @@ class Workspace:
 
     @cached_property
     def _best_readings(self) -> list[float]:
-        return self.alignment.scores.max(axis=1).tolist()
+        """An operator may yet take a cue or a number, at no cost."""
+        utterance, best = self.utterance, self.alignment.scores.max(axis=1).tolist()
+        cued = {n for cue in utterance.found(*utterance.cues) for n in range(cue.start, cue.end)}
+        cued |= {n for span, *_ in utterance.amounts for n in range(*span)}
+        return [max(score, 0) if n in cued else score for n, score in zip(self.alignment.tokens, best, strict=True)]
 
     def promise(self, draft: Draft) -> float:
         """Its score, with most of what later steps could gain from the words that it has left."""
-        slots = zip(self._best_readings, draft.read, draft.unread, self.alignment.bits, strict=True)
-        used = draft.step.tokens
-        return draft.score + 0.7 * sum([best - max(a, b) for best, a, b, bit in slots if not used & bit and best > b])
+        if draft.promise is None:
+            slots = zip(self._best_readings, draft.read, draft.unread, self.alignment.bits, strict=True)
+            used = draft.step.tokens
+            gains = [best - (a if a > b else b) for best, a, b, bit in slots if not used & bit and best > b]
+            draft.promise = draft.score + _HOPE * sum(gains)
+        return draft.promise
+
+    def worth(self, grounding: Grounding) -> float:
+        if (found := self._worths.get(id(grounding))) is None:
+            found = self._worths[id(grounding)] = grounding, self.promise(self.extended(self.blank, grounding.step))
+        return found[1]
 
     def readings(self, draft: Draft) -> dict[int, int | None]:
         """For each slot that no condition or cue took, its reader, or None if it is unread."""

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
 from zsnlu.parser.utterance import TokenSet, token_set
-from zsnlu.parser.weights import Part, graded, size_of
-from zsnlu.query.operators import About, Each, Either, Has, Holds, Items, Same, Select, Things, Values, Which
+from zsnlu.parser.weights import Part, size_of
+from zsnlu.query.operators import About, Each, Either, Has, Holds, Items, Lacking, Same, Select, Things, Values, Which
 from zsnlu.query.program import Program
 from zsnlu.text.operators import phrase
 
-_ASKED, _SPLITS = 4, 3
+_ASKED, _SPLITS, _CLEAR = 4, 3, 1.5
+_NOTHING = Step()
 
 
 class Heads:
     def __init__(self, space: Workspace, groundings: list[Grounding]) -> None:
         self.space, self.utterance, self.groundings = space, space.utterance, groundings
         self.by_signals = cache(self._by_signals)
+        self._last: tuple[Draft | None, dict[str, Step]] = None, {}  # a draft gets all its heads in a row
 
     def _by_signals(self, head: str) -> Part:
         features = {f"{head}: {signal}": 1.0 for signal in self.utterance.signals}
@@ -28,14 +30,21 @@ class Heads:
                 features[f"{head}: type {name}"] = float(types[number])
         return self.space.weights.part(features)
 
-    def finish(self, draft: Draft, program: Program, head: str, step: Step = Step()) -> Draft:  # noqa: B008
-        space, last = self.space, draft.groundings[-1] if draft.groundings else None
-        after, size = max((grounding.end for grounding in draft.groundings), default=0), size_of(draft.rows.bit_count())
+    def _after(self, draft: Draft, head: str) -> Step:
+        last, size = draft.groundings[-1] if draft.groundings else None, size_of(draft.rows.bit_count())
         by_name = any(grounding.sort.startswith("name") for grounding in draft.groundings)
         flags = [head, f"{head} of {size} {by_name}", f"{head} after {last and last.sort} {draft.history}"]
         if last and not draft.history:
+            after = max(grounding.end for grounding in draft.groundings)
             flags += [f"{head} then {words}" for words in self.utterance.following(after)]
-        found = space.extended(draft, step + Step((space.flags(*flags), self.by_signals(head))))
+        return Step((self.space.flags(*flags), self.by_signals(head)))
+
+    def finish(self, draft: Draft, program: Program, head: str, step: Step = _NOTHING) -> Draft:
+        if self._last[0] is not draft:
+            self._last = draft, {}
+        if head not in (steps := self._last[1]):
+            steps[head] = self._after(draft, head)
+        found = self.space.extended(draft, step + steps[head])
         found.program = program
         return found
 
@@ -62,7 +71,7 @@ class Heads:
             yield self.finish(
                 draft, About(draft.node), "about", Step(tokens=sum(c.tokens for c in self.utterance.found("about")[:1]))
             )
-        for column in self.space.likeliest("asked", self.columns(draft), free, _ASKED):
+        for column in self.space.likeliest("asked", self.columns(draft), free, _ASKED if count else 1):
             step, values = self._asked(draft, "asked", column, free), Values(draft.node, (column,))
             yield self.finish(draft, values, "values", step)
             if count > 1:
@@ -70,19 +79,42 @@ class Heads:
                 if column.kind == Kind.LIST:
                     yield self.finish(draft, Items(draft.node, (column,)), "items", step)
 
+    def lacking(self, draft: Draft) -> Iterator[Draft]:
+        """The words that are left ask for something, and no column is it."""
+        space, alignment, free = self.space, self.space.alignment, self.free(draft)
+        slots = [slot for slot, bit in enumerate(alignment.bits) if free & bit and bit >> self.utterance.preamble]
+        if slots and draft.rows:
+            taken = sum(alignment.bits[slot] for slot in slots if not space.matched & alignment.bits[slot])
+            parts = tuple(space.lacked[slot] for slot in slots if taken & alignment.bits[slot])
+            yield self.finish(draft, Lacking(draft.node), "lacking", Step(parts, taken))
+
+    def offered(self, draft: Draft) -> Iterator[Draft]:
+        """山城か平城か: the values on offer say which column is asked."""
+        for options in (g for g in self.groundings if draft.rows.bit_count() == 1 and isinstance(g.node, Either)):
+            if len(asked := options.node.columns) == 1 and not options.step.tokens & draft.step.tokens:
+                flags = self.space.flags(f"offered {asked[0].kind} {bool(options.rows & draft.rows)}")
+                yield self.finish(draft, Values(draft.node, asked), "offered", options.step + Step((flags,)))
+
     def _splits(self, free: TokenSet) -> list[int]:
         """Where one thing that is asked may end, and another start."""
-        utterance, tokens = self.utterance, [token for token in self.space.alignment.tokens if free >> token & 1]
-        pairs = zip(tokens, tokens[1:], strict=False)
-        gaps = ((after, utterance.between(before + 1, after)) for before, after in pairs)
-        return [after for after, gap in gaps if " " in gap or phrase("between_facts").search(gap)][-_SPLITS:]
+        space, utterance, tokens = self.space, self.utterance, self.space.alignment.tokens
+        slots, found = [slot for slot, bit in enumerate(space.alignment.bits) if free & bit], []
+        for one, other in pairwise(slots):
+            gap = utterance.between(tokens[one] + 1, tokens[other])
+            if " " in gap or phrase("between_facts").search(gap) or (not gap and self._of_two_columns(one, other)):
+                found.append(tokens[other])
+        return found[-_SPLITS:]
+
+    def _of_two_columns(self, one: int, other: int) -> bool:
+        gains = self.space.gains[[one, other], : self.space.alignment.predicates]
+        return bool(gains.max(axis=1).min() > _CLEAR > gains.min(axis=0).max())
 
     def several(self, draft: Draft) -> Iterator[Draft]:
         space, free, columns = self.space, self.free(draft), self.columns(draft)
         splits = self._splits(free)
         for cuts in [
             *((cut,) for cut in splits),
-            *zip(splits, splits[1:], strict=False),
+            *pairwise(splits),
             *[tuple(splits)] * (len(splits) > 2),
         ]:
             parts = [free & token_set(a, b) for a, b in zip((0, *cuts), (*cuts, self.utterance.size), strict=True)]
@@ -135,7 +167,12 @@ class Heads:
             return
         scope = space.scope_of(draft.rows)
         for test in self.groundings:
-            if test.step.tokens & used or not test.scope & scope or (isinstance(test.node, Has) and count == 1):
+            if (
+                test.sort == "unknown"
+                or test.step.tokens & used
+                or not test.scope & scope
+                or (isinstance(test.node, Has) and count == 1)
+            ):
                 continue
             kind = next((column.kind for column in test.node.columns), "")
             flags = (
@@ -152,11 +189,6 @@ class Heads:
             free = self.free(draft)
             for column in space.likeliest("asked", self.columns(draft), free, 2):
                 for by_year in (False, True)[: 1 + (column.profile.dimension == "date")]:
-                    years = space.weights.part(
-                        graded(
-                            f"same {by_year} {column.kind}",
-                            float("年" in utterance.normal[utterance.question.tokens[cue.start].start :]),
-                        )
-                    )
+                    years = space.flags(f"same {by_year} {column.kind} {bool(utterance.found('year'))}")
                     step = space.use("asked", column, free, f"same by {cue.text}") + Step((years,), cue.tokens)
                     yield self.finish(draft, Same(draft.node, column, cue.name == "different", by_year), "same", step)

@@ -13,10 +13,11 @@ from zsnlu.parser.drafts import Draft, Grounding, Workspace
 from zsnlu.parser.faq import faq_entries
 from zsnlu.parser.followups import FollowUps
 from zsnlu.parser.groundings.combined import ground
+from zsnlu.parser.groundings.unknown import UNKNOWN
 from zsnlu.parser.heads import Heads
 from zsnlu.parser.outcomes import judged
 from zsnlu.parser.ranks import ranked
-from zsnlu.parser.selections import conjunctions, hops, likeliest
+from zsnlu.parser.selections import conjunctions, hops, lessened, likeliest, starts
 from zsnlu.parser.utterance import Utterance
 from zsnlu.parser.weights import Part, Weights, size_of
 from zsnlu.parser.word_likeness import WordLikeness
@@ -24,8 +25,15 @@ from zsnlu.query.program import Program, Result
 from zsnlu.ranker.reading import Reading
 from zsnlu.store.local import Store
 
-RUN = 24  # how many programs are run
-_FEW_ROWS = 50
+_SELECTIONS, _FEW_ROWS = 16, 50
+
+
+class Effort(NamedTuple):
+    runs: int = 20  # how many programs are run
+    margin: float = 8.0  # what is further behind the best is given up
+
+
+_USUAL = Effort()
 
 
 class Candidate(NamedTuple):
@@ -64,49 +72,64 @@ class Parse:
         return [pooled[key] / sum(masses) for key in keys]
 
 
-def _selections(space: Workspace, groundings: list[Grounding], follow_ups: FollowUps | None) -> list[Draft]:
-    drafts = conjunctions(space, groundings)
+def _selections(
+    space: Workspace, groundings: list[Grounding], follow_ups: FollowUps | None
+) -> tuple[list[Draft], list[Draft]]:
+    """The likeliest, and spare ones that leave words for an operator to take."""
+    whole = starts(space, groundings)
+    drafts = conjunctions(space, whole, groundings)
     if follow_ups:
-        whole = [draft for draft in drafts[6:] if not draft.groundings]
-        drafts = likeliest(space, [*drafts, *follow_ups.selections(drafts[:6] + whole)], len(drafts) + 4)
-    ranks = likeliest(space, (found for draft in drafts[:7] for found in ranked(space, draft)), 8)
-    drafts = likeliest(space, drafts + ranks, 16)
-    last = drafts[:6]
+        drafts = likeliest(space, [*drafts, *follow_ups.selections(_distinct(drafts[:6] + whole))], _SELECTIONS)
+    known = [draft for draft in drafts if all(grounding.sort != UNKNOWN for grounding in draft.groundings)]
+    spare = [*(less for draft in known[:2] for less in lessened(space, draft)), *likeliest(space, whole, 2)]
+    spare = _distinct(drafts + spare)[len(drafts) :]
+    ranks = likeliest(space, (found for draft in known[:5] + spare for found in ranked(space, draft)), 8)
+    last = drafts = likeliest(space, drafts + ranks[2:], _SELECTIONS) + ranks[:2]
     for width in (6, 3) if space.store.links else ():
-        last = likeliest(space, (found for draft in last for found in hops(space, draft)), width)
+        last = likeliest(space, (hop for draft in likeliest(space, last, 6) for hop in hops(space, draft)), width)
         drafts += last
-    return likeliest(space, drafts, 16)
+    return likeliest(space, drafts, _SELECTIONS), spare
 
 
-def _programs(heads: Heads, drafts: list[Draft], follow_ups: FollowUps | None) -> Iterator[Draft]:
+def _distinct(drafts: list[Draft]) -> list[Draft]:
+    found: dict[Hashable, Draft] = {}
+    for draft in drafts:
+        found.setdefault((draft.table, draft.history, *map(id, draft.groundings)), draft)
+    return list(found.values())
+
+
+def _programs(heads: Heads, drafts: list[Draft], spare: list[Draft], follow_ups: FollowUps | None) -> Iterator[Draft]:
     for place, draft in enumerate(drafts):
         yield from heads.lookups(draft)
         if follow_ups:
             yield from follow_ups.repeated(draft)
-        if place < 10:
-            yield from heads.checks(draft)
-        if place < 6:
+        if place < 5:
             yield from heads.several(draft)
-            yield from Calculations(heads, draft).all()
+            yield from heads.lacking(draft)
+    for draft in drafts[:8] + spare:
+        yield from heads.checks(draft)
+        yield from heads.offered(draft)
+        yield from Calculations(heads, draft).all()
 
 
 class Parser:
     def __init__(self, store: Store, weights: Mapping[str, float]) -> None:
         self.store, self.likeness = store, WordLikeness(store, Weights(weights))
 
-    def parse(self, reading: Reading, now: datetime, last: Program | None = None, run: int = RUN) -> Parse:
+    def parse(self, reading: Reading, now: datetime, last: Program | None = None, effort: Effort = _USUAL) -> Parse:
         """`last` is the program that a follow-up may go on from."""
         utterance = Utterance(reading, now)
-        space = Workspace(utterance, Alignment(utterance, self.likeness))
+        space = Workspace(utterance, Alignment(utterance, self.likeness), effort.margin)
         groundings = ground(space)
         heads = Heads(space, groundings)
         follow_ups = last and FollowUps(space, heads, last)
-        drafts = [*_programs(heads, _selections(space, groundings, follow_ups), follow_ups)]
+        drafts = [*_programs(heads, *_selections(space, groundings, follow_ups), follow_ups)]
         drafts += faq_entries(space, heads.by_signals("faq"))
         if follow_ups:
-            drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 4 * run]))
+            drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 4 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
-        results = ((draft, self.store.run(draft.program)) for draft in drafts[:run])
+        close = [draft for draft in drafts[: effort.runs] if draft.score >= drafts[0].score - effort.margin]
+        results = ((draft, self.store.run(draft.program)) for draft in close)
         candidates = [Candidate(judged(space, draft, result), result) for draft, result in results]
         candidates.sort(key=lambda candidate: -candidate.draft.score)
         words = size_of(len(space.alignment.tokens))

@@ -12,7 +12,8 @@ BEAM, _TABLES, _HOPS = 14, 6, 3
 
 
 def likeliest(space: Workspace, drafts: Iterable[Draft], count: int) -> list[Draft]:
-    return sorted(drafts, key=lambda draft: -space.promise(draft))[:count]
+    ordered = sorted(drafts, key=space.promise, reverse=True)[:count]
+    return [draft for draft in ordered if space.promise(draft) >= space.promise(ordered[0]) - space.margin]
 
 
 def _whole(space: Workspace, table: Table | None) -> Draft:
@@ -54,20 +55,28 @@ def narrowed(space: Workspace, draft: Draft, grounding: Grounding) -> Draft | No
         gap = space.utterance.following(last.end)[0] if last.end < grounding.start else ""
         same = any(set(other.node.columns) & set(grounding.node.columns) for other in before)
         flags += f"{last.sort} and {grounding.sort} {same} {effect}", f"and by {gap} {same} {effect}"
+        flags += [f"and in one noun {same} {effect}"] * (not gap and space.utterance.attached(grounding.start))
     found = space.extended(draft, grounding.step + Step((space.flags(*flags),)), node, rows)
     found.groundings = (*before, grounding)
     return found
 
 
-def conjunctions(space: Workspace, groundings: list[Grounding]) -> list[Draft]:
-    """The whole tables stay in, as a follow-up may need nothing more."""
-    whole = starts(space, groundings)
-    beam: list[tuple[float, Draft]] = []
+def conjunctions(space: Workspace, whole: list[Draft], groundings: list[Grounding]) -> list[Draft]:
+    beam: list[Draft] = []
     for grounding in groundings:
-        found = (narrowed(space, draft, grounding) for draft in (*whole, *(draft for _, draft in beam)))
-        beam += [(space.promise(draft), draft) for draft in found if draft]
-        beam = sorted(beam, key=lambda pair: -pair[0])[:BEAM]
-    return likeliest(space, [*whole, *(draft for _, draft in beam)], BEAM + len(whole))
+        found = [narrowed(space, draft, grounding) for draft in (*whole, *beam)]
+        beam = likeliest(space, [*beam, *filter(None, found)], BEAM)
+    return likeliest(space, [*whole, *beam], BEAM)
+
+
+def lessened(space: Workspace, draft: Draft) -> Iterator[Draft]:
+    """Each without one of its conditions, whose words may turn out to be a test, a quantity or an origin."""
+    for left_out in draft.groundings if not draft.history else ():
+        found: Draft | None = _whole(space, draft.table)
+        for grounding in (grounding for grounding in draft.groundings if grounding is not left_out):
+            found = found and narrowed(space, found, grounding)
+        if found:
+            yield found
 
 
 def hops(space: Workspace, draft: Draft) -> Iterator[Draft]:

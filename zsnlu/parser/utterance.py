@@ -3,14 +3,16 @@
 from bisect import bisect_left, bisect_right
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from zsnlu.ranker.reading import Reading
 from zsnlu.text.amounts import Amount, find_amounts
-from zsnlu.text.operators import cue_patterns, phrase
+from zsnlu.text.operators import Relation, bounds, cue_patterns, phrase
 from zsnlu.text.question import TokenRange
 from zsnlu.text.relative import Time, find_times
 from zsnlu.text.spelling import script
+from zsnlu.text.tokens import Word
 
 TokenSet = int  # a bit for each token
 _MOST_OF_A_KIND = 4  # bounds the work on a long question
@@ -31,12 +33,22 @@ class Cue(NamedTuple):
         return token_set(self.start, self.end)
 
 
+class Bound(NamedTuple):
+    name: str
+    relations: list[Relation]  # those that it may ask for
+    end: int  # as a token
+
+
 class Utterance:
     def __init__(self, reading: Reading, now: datetime) -> None:
         self.reading, self.now = reading, now
         self.question = question = reading.sentence.question
         self.words, self.normal, self.size = question.words, question.normal, len(question.words)
         self._starts, self._ends = [t.start for t in question.tokens], [t.end for t in question.tokens]
+        plain = ["N" if word.pos == "名詞" else word.lemma for word in self.words] + ["$", "$"]
+        self._following = [
+            ("_", "_") if question.spaced(n) else (plain[n], f"{plain[n]} {plain[n + 1]}") for n in range(self.size + 1)
+        ]
         self.cues: dict[str, list[Cue]] = {}
         for name, words in cue_patterns().items():
             if found := [Cue(name, *self.covering(*match.span()), match[0]) for match in words.finditer(self.normal)]:
@@ -63,12 +75,17 @@ class Utterance:
     def lemma(self, token: int) -> str:
         return self.words[token].lemma if 0 <= token < self.size else "$"
 
+    def rarity(self, word: Word) -> float:
+        return self.reading.sentence.index.language.encoder.table.rarity(word.base)
+
     def following(self, end: int) -> tuple[str, str]:
         """The next token and the next two, with any noun as N."""
-        if self.question.spaced(end):
-            return "_", "_"
-        one, two = ("N" if n < self.size and self.words[n].pos == "名詞" else self.lemma(n) for n in (end, end + 1))
-        return one, f"{one} {two}"
+        return self._following[min(end, self.size)]
+
+    def bound(self, end: int) -> "Bound":
+        """What follows an amount that ends at this character."""
+        name, match, relations = next((n, m, r) for n, after, r in bounds() if (m := after.match(self.normal, end)))
+        return Bound(name, relations, self.covering(0, match.end())[1])
 
     def attached(self, token: int) -> bool:
         """Whether it goes on the noun before it."""
@@ -79,7 +96,7 @@ class Utterance:
     def compounds(self) -> list[TokenRange]:
         """For each token, the run of nouns that it stands in."""
         edges = [n for n in range(self.size + 1) if not self.attached(n)]
-        return [(start, end) for start, end in zip(edges, edges[1:], strict=False) for _ in range(start, end)]
+        return [(start, end) for start, end in pairwise(edges) for _ in range(start, end)]
 
     @cached_property
     def preamble(self) -> int:

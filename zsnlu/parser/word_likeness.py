@@ -31,6 +31,7 @@ class Likeness(NamedTuple):
     vector: np.ndarray
     size: float
     theme: float  # how like any attribute it is
+    best_header: float
     of_headers: np.ndarray
     of_header_words: np.ndarray
     of_tables: np.ndarray
@@ -93,4 +94,5 @@ class WordLikeness:
             header_words[number, [n for n, key in enumerate(headers.keys[number]) if key == word.key]] = 1
         lexical = np.array([self.weights.part(self.lexical(word.lemma, n)).score for n in range(self.predicates)])
         of_tables = self._of_tables(word, direction)
-        return Likeness(vector, size, sense.best_theme, of_headers, header_words, of_tables, products * size, lexical)
+        best = sense.best_theme, sense.best_predicate
+        return Likeness(vector, size, *best, of_headers, header_words, of_tables, products * size, lexical)

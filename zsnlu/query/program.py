@@ -1,5 +1,6 @@
 """The two types of node: `Rows`, which picks things, and `Program`, which asks something of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Rows:
     @property
     def columns(self) -> tuple[Column, ...]:
         """Those that it tests."""
-        return tuple(field for field in vars(self).values() if isinstance(field, Column))
+        return tuple([field for field in vars(self).values() if type(field) is Column])
 
     def support(self, store: Store, rows: RowSet) -> list[Cells]:
         """The cells that decide the matter for these rows."""
@@ -91,3 +92,10 @@ class Program:
 
     def say(self, voice: Voice, result: Result) -> str:
         raise NotImplementedError
+
+
+def walk(node: object) -> Iterator[object]:
+    """All that a program is made of, at any depth."""
+    yield node
+    for field in node if isinstance(node, tuple) else vars(node).values() if isinstance(node, Rows | Program) else ():
+        yield from walk(field)

@@ -3,11 +3,12 @@
 import re
 import tomllib
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from zsnlu.paths import RESOURCES
 
 _WORDS = tomllib.loads((RESOURCES / "language" / "operators.toml").read_text(encoding="utf-8"))
+Relation = Literal["<", "<=", "=", ">=", ">"]
 Sides = frozenset[tuple[int, int]]  # a family, and one of its members
 
 
@@ -21,16 +22,17 @@ class Degree(NamedTuple):
 
 
 DEGREES = {name: Degree(d["sign"], d.get("on", {}), d["about"]) for name, d in _WORDS["degrees"].items()}
+DAY_PARTS: dict[str, list[int]] = {name: part["minutes"] for name, part in _WORDS["day_parts"].items()}
 
 
 @cache
 def cue_patterns() -> dict[str, re.Pattern[str]]:
-    degrees = {name: degree["words"] for name, degree in _WORDS["degrees"].items()}
-    return {name: re.compile(words) for name, words in (_WORDS["cues"] | degrees).items()}
+    more = {name: entry["words"] for name, entry in (_WORDS["degrees"] | _WORDS["day_parts"]).items()}
+    return {name: re.compile(words) for name, words in (_WORDS["cues"] | more).items()}
 
 
 @cache
-def bounds() -> list[tuple[str, re.Pattern[str], list[str]]]:
+def bounds() -> list[tuple[str, re.Pattern[str], list[Relation]]]:
     return [
         (name, re.compile(f" ?{b['after']}" if b["after"] else ""), b["relations"])
         for name, b in _WORDS["bounds"].items()

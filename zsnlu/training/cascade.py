@@ -52,7 +52,9 @@ def fit_rankers(
 ) -> tuple[Rankers, list[Rankers]]:
     """The rankers, and for each fold those that did not see it."""
     thing_shortlists = [ThingShortlists(sentence).all() for sentence in progress(sentences, "ranking names")]
-    marked, shortlists = zip(*(pair for pair in zip(cases, thing_shortlists, strict=True) if pair[0].whole), strict=True)
+    marked, shortlists = zip(
+        *(pair for pair in zip(cases, thing_shortlists, strict=True) if pair[0].whole), strict=True
+    )
     things, unseen_things = fit_ranker(("subj", "obj"), marked, shortlists, method)
     named = [
         unseen_things[case.fold].link(own, sentence.tagged("subj", "obj"), sentence)

@@ -51,7 +51,9 @@ def answered(source: Source, domain: Domain, seed: int) -> list[Gold]:
     return [*marked, *(gold for gold in domain.questions if gold.answers is not None)]
 
 
-def thinned_kbs(source: Source, domain: Domain, seed: int, name_column: str | None) -> list[tuple[Compiled, list[Gold]]]:
+def thinned_kbs(
+    source: Source, domain: Domain, seed: int, name_column: str | None
+) -> list[tuple[Compiled, list[Gold]]]:
     quads = list(read_files(source.kb_files, name_column)) if domain.questions else []
     found = thinned(quads, domain.index.graph, domain.questions, Random(seed)) if quads else ()
     return [(compile_index(left, domain.index.language), lacking) for left, lacking in found]

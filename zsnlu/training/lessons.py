@@ -12,14 +12,17 @@ from scipy.sparse import csr_array
 from zsnlu.answer.entries import answers_of, total_of
 from zsnlu.evaluation.gold import Gold
 from zsnlu.evaluation.metrics import is_right
-from zsnlu.parser.parse import RUN, Candidate, Parse, Parser
+from zsnlu.kb.schema.columns import Column
+from zsnlu.parser.parse import Candidate, Effort, Parse, Parser
 from zsnlu.parser.weights import Part
 from zsnlu.query.operators import OpenAt
-from zsnlu.query.program import Program
+from zsnlu.query.operators.absent import is_absent
+from zsnlu.query.program import Program, walk
 from zsnlu.store.local import Store
 from zsnlu.training.courses import Course, Lesson
 
-_SEARCHED, _MOST_RIGHT, _STRAY_CONTEXT = 3 * RUN, 6, 0.12
+_EFFORTS = Effort(24, 11.0), Effort(120, 25.0)  # the second is for when the first finds nothing right
+_MOST_WRONG, _MOST_RIGHT, _STRAY_CONTEXT = 22, 6, 0.12
 _USUAL_TIME = "2027-01-15T14:00+09:00"
 
 
@@ -37,19 +40,12 @@ class Choices:
     found: np.ndarray  # whether a lesson's answer was among them
 
 
-def _columns(node: object) -> Iterator[object]:
-    """All that a program touches, at any depth."""
-    if isinstance(node, OpenAt):
-        yield from node.table.columns
-    for field in node if isinstance(node, tuple) else vars(node).values() if hasattr(node, "run") else ():
-        yield field
-        yield from _columns(field)
-
-
 def _agreement(store: Store, candidate: Candidate, gold: Gold) -> int:
     """How many of the columns that the gold names the program uses."""
-    used = [column for column in _columns(candidate.program) if getattr(column, "predicate", None) is not None]
-    names = {name for c in used for p in [store.graph.predicates[c.predicate]] for name in (p.id, p.label)}  # type: ignore[attr-defined]
+    parts = list(walk(candidate.program))
+    parts += [column for part in parts if isinstance(part, OpenAt) for column in part.table.columns]
+    numbers = (part.predicate for part in parts if isinstance(part, Column) and part.predicate is not None)
+    names = {name for p in map(store.graph.predicates.__getitem__, numbers) for name in (p.id, p.label)}
     return len(names & {*gold.entries.get("pred", ()), *gold.uses})
 
 
@@ -62,7 +58,7 @@ def verdicts(parse: Parse, gold: Gold) -> list[bool | None]:
         return [bool(reason) and (reason.startswith("which") in asks_back or None) for reason in reasons]
     known: dict[object, bool] = {}
     for result in {candidate.result for candidate in parse.candidates}:
-        plausible = not result.reason and total_of(result) <= 4 * len(wanted) + 4
+        plausible = not result.reason and total_of(result) <= 30 * len(wanted)
         known[result] = plausible and is_right([entry.to_dict() for entry in answers_of(store, result)], gold)
     agreements = [_agreement(store, c, gold) if known[c.result] else -1 for c in parse.candidates]
     lucky = None if wanted[0] not in ("true", "false") else False
@@ -83,9 +79,11 @@ def parses(course: Course, weights: Mapping[str, float]) -> Iterator[tuple[Lesso
             last = settled.get(tuple(gold.after[:turn])) or parser.parse(reading, now, last).candidates[0].program
         if not last and random.random() < _STRAY_CONTEXT and gold.kind in ("lookup", "multi", "yesno", "chain", "oos"):
             last = next(reversed(settled.values()), None) if gold.answers or "pred" in gold.entries else None
-        parse = parser.parse(lesson.reading, now, last, _SEARCHED)
-        right = verdicts(parse, gold)
-        if True in right:
+        for effort in _EFFORTS:
+            parse = parser.parse(lesson.reading, now, last, effort)
+            if True in (right := verdicts(parse, gold)):
+                break
+        if True in right and (gold.answers or gold.kind != "oos"):
             settled[*gold.after, gold.text] = parse.candidates[right.index(True)].program
         yield lesson, parse, right
 
@@ -110,7 +108,10 @@ def choices(course: Course, weights: Mapping[str, float]) -> Choices:
     features: dict[str, int] = {}
     parts, candidates, right, sizes, lesson_weights, found = _Rows(), _Rows(), [], [], [], []
     for lesson, parse, judged in parses(course, weights):
-        kept = [n for n, verdict in enumerate(judged) if verdict is False][:RUN]
+        reached = True in judged or not lesson.gold.answers
+        if not reached:  # then the right thing is to decline
+            judged = [is_absent(candidate.program) for candidate in parse.candidates]
+        kept = [n for n, verdict in enumerate(judged) if verdict is False][:_MOST_WRONG]
         kept += (good := [n for n, verdict in enumerate(judged) if verdict][:_MOST_RIGHT])
         numbers: dict[Part, int] = {}
         for own in [*(parse.space.parts_of(parse.candidates[n].draft) for n in kept), parse.declining]:
@@ -120,11 +121,11 @@ def choices(course: Course, weights: Mapping[str, float]) -> Choices:
                     [features.setdefault(name, len(features)) for name in values], list(values.values())
                 )
             candidates.add([numbers[part] for part in own], [1.0] * len(own))
-        # With no right program in reach, the right thing is to decline.
-        right += [*(n in good for n in kept), not good or (not lesson.gold.answers and lesson.gold.kind != "nosubj")]
+        declined = not reached or not good or (not lesson.gold.answers and lesson.gold.kind != "nosubj")
+        right += [*(n in good for n in kept), declined]
         sizes.append(len(kept) + 1)
         lesson_weights.append(course.weight)
-        found.append(bool(good) or not lesson.gold.answers)
+        found.append(reached)
     matrices = parts.matrix(len(features)), candidates.matrix(len(parts.ends) - 1)
     return Choices(
         course.name,

@@ -23,7 +23,11 @@ def _without_columns(quads: Sequence[Quad], graph: Graph, questions: Sequence[Go
     columns = [p for n, p in enumerate(graph.predicates) if p.label in asked and n not in keys]
     dropped = random.sample(columns, round(_DROPPED_COLUMNS * len(columns)))
     ids, labels = {p.id for p in dropped}, {p.label for p in dropped}
-    lacking = [g for g in questions if g.kind != "multi" and labels & {*g.entries.get("pred", ())[:1], *g.uses[:1] * (g.kind == "compute")}]
+    lacking = [
+        g
+        for g in questions
+        if g.kind != "multi" and labels & {*g.entries.get("pred", ())[:1], *g.uses[:1] * (g.kind == "compute")}
+    ]
     return [quad for quad in quads if quad.predicate.value not in ids], list(map(_unanswerable, lacking))
 
 
@@ -31,7 +35,11 @@ def _without_rows(quads: Sequence[Quad], graph: Graph, questions: Sequence[Gold]
     """A lookup whose answer no row has any more must not get a neighbour's."""
     rows = sorted(set(graph.facts[:, 0].tolist()) - set(graph.facts[:, 2].tolist()))
     dropped = {graph.text(row) for row in random.sample(rows, int(_DROPPED_ROWS * len(rows)))}
-    left = {(graph.predicates[p].label, graph.label(o)) for s, p, o, _ in graph.facts.tolist() if graph.text(s) not in dropped}
+    left = {
+        (graph.predicates[p].label, graph.label(o))
+        for s, p, o, _ in graph.facts.tolist()
+        if graph.text(s) not in dropped
+    }
     had = {(graph.predicates[p].label, graph.label(o)) for _, p, o, _ in graph.facts.tolist()} - left
     lookups = [gold for gold in questions if gold.kind == "lookup" and gold.entries.get("pred")]
     lacking = [gold for gold in lookups if all((gold.entries["pred"][0], text) in had for text in gold.answers or ())]

@@ -16,7 +16,7 @@ from zsnlu.kb.schema.columns import Column, Table
 from zsnlu.kb.schema.schema import Schema
 from zsnlu.text.normal import fold, normalize, split_identifier
 from zsnlu.text.operators import sides
-from zsnlu.text.spelling import synonyms
+from zsnlu.text.spelling import synonyms, ways_to_ask
 from zsnlu.text.tokens import Word, words_of
 from zsnlu.vectors.encoder import Encoder, plain_vector
 from zsnlu.vectors.table import unit
@@ -72,6 +72,10 @@ class _Header:
             if len(text) <= _SHORT_PHRASING:
                 yield text, Listed.PHRASING
             yield from ((word.lemma, Listed.WORD_OF_PHRASING) for word in words_of(text) if word.content)
+        for name in {*(_ASIDE.sub("", name).strip() for name in self.names), *heads, *synonyms(self.names[0])}:
+            for text in ways_to_ask(name):
+                yield text, Listed.PHRASING
+                yield from ((word.lemma, Listed.WORD_OF_PHRASING) for word in words_of(text) if word.content)
         yield from ((label, Listed.SIBLING) for label in self.lexicon.siblings(self.names))
         yield from ((text, Listed.UNIT) for text in (self.unit, *synonyms(self.unit)))
 

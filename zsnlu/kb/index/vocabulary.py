@@ -39,8 +39,8 @@ def index_vocabulary(graph: Graph, columns: list[Column], encoder: Encoder) -> C
     spelled = [joined(spellings(tokenize_normal(word))) for word in words]
     known: dict[str, list[int]] = {}
     for number, word in enumerate(words):
-        for other in synonyms(word):
-            known.setdefault(fold(other), []).append(number)
+        for other in filter(None, map(fold, synonyms(word))) if spelled[number] else ():
+            known.setdefault(other, []).append(number)
     vectors = np.stack([encoder.texts(words), Encoder(encoder.table).texts(words)])
     return {"vocabulary": vectors}, {"vocabulary": {"words": words, "spelled": spelled, "synonyms": known}}
 

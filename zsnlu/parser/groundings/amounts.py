@@ -2,20 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
-from itertools import permutations
-from typing import cast
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Grounding, Step, Workspace
-from zsnlu.parser.utterance import token_set
+from zsnlu.parser.ranks import degrees
+from zsnlu.parser.utterance import Bound, Cue, TokenSet, token_set
 from zsnlu.parser.word_likeness import shape_of
 from zsnlu.query.operators import Compare, During, Exceeds
-from zsnlu.query.operators.comparison import Relation
 from zsnlu.text.amounts import Amount, readings
-from zsnlu.text.operators import bounds
+from zsnlu.text.operators import DAY_PARTS, Relation
 from zsnlu.text.question import TokenRange
 
 TIMES = ("date", "clock", "day of year")
@@ -45,14 +44,22 @@ def in_base_unit(amount: Amount, column: Column) -> tuple[float, float, str] | N
         return (
             (amount.number, amount.number, "year") if not profile.dimension and amount.high - amount.low > 360 else None
         )
-    scale = profile.size * (amount.number / amount.low if amount.low else 1)
-    if not amount.dimension or not profile.dimension:
-        return amount.low * scale, amount.high * scale, f"bare {bool(amount.dimension)} {bool(profile.dimension)}"
     counted = not (amount.dimension.isascii() or profile.dimension.isascii())
-    return (amount.low * scale, amount.high * scale, "other counter") if counted else None
+    if amount.dimension and profile.dimension and not counted:
+        return None
+    # A bare 80 is in the column's unit; 80万 is not in units of 万円; 3割 is 0.3 or 30.
+    scales = (profile.size * (amount.number / amount.low if amount.low else 1), 1, 0.01)
+    fitting = (
+        s
+        for s in scales[: 2 + (amount.dimension == "percent")]
+        if _plausibility(column, amount.low * s, amount.high * s) != "far"
+    )
+    scale = next(fitting, scales[0])
+    how = "other counter" if counted else f"bare {bool(amount.dimension)} {bool(profile.dimension)}"
+    return amount.low * scale, amount.high * scale, how
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _extent(column: Column) -> tuple[float, float]:
     finite = (
         column.low[np.isfinite(column.low)] if np.isfinite(column.low).any() else column.high[np.isfinite(column.high)]
@@ -68,47 +75,47 @@ def _plausibility(column: Column, low: float, high: float) -> str:
     return "near" if least / 3 - slack <= high and low <= most * 3 + slack else "far"
 
 
-def _bounded(space: Workspace, span: TokenRange, end: int, amount: Amount, source: str) -> Iterator[Grounding]:
-    utterance, store = space.utterance, space.store
-    bound, match, relations = next(
-        (name, m, r) for name, after, r in bounds() if (m := after.match(utterance.normal, end))
-    )
-    last = utterance.covering(end, match.end())[1] if match[0] else span[1]
+def _bounded(space: Workspace, span: TokenRange, said: Bound, amount: Amount, source: str) -> Iterator[Grounding]:
+    utterance, store, headers = space.utterance, space.store, space.alignment.headers
+    bound, relations, last = said.name, said.relations, max(said.end, span[1])
     tokens, window = token_set(span[0], last), space.window(span[0], last)
     convertible = {c: found for c in store.measures if (found := in_base_unit(amount, c))}
     sure = [c for c, found in convertible.items() if found[2].startswith("same")]
     likely = [c for c, (low, high, _) in convertible.items() if c not in sure and _plausibility(c, low, high) != "far"]
     names = [c for c in sure if c.kind == Kind.NAME]
     one, two = utterance.following(last)
+    counter = utterance.words[span[1] - 1].key
     for column in [
         *space.likeliest("bounded", sure, window, 3),
-        *space.likeliest("bounded", likely, window, 2),
+        *space.likeliest("bounded", likely, window, 3),
         *names,
     ]:
         low, high, sureness = convertible[column]
-        for relation in cast(list[Relation], relations):
+        kind, number = "time" if column.profile.dimension in TIMES else "amount", column.predicate
+        shared = [
+            f"bound {source} {sureness}", f"bound {source} {bound} {column.kind}",
+            f"bound {kind} {_plausibility(column, low, high)}", f"bound among {min(len(sure), 3)} {sureness}",
+            f"bound {source} preamble {span[0] < utterance.preamble}",
+            f"bound counter in header {counter in column.label and not counter.isdecimal()} {sureness}",
+        ]  # fmt: skip
+        for relation in relations:
             node = Compare(column, relation, low, high)
-            rows, kind = store.run(node).rows, "time" if column.profile.dimension in TIMES else "amount"
+            rows = store.run(node).rows
             met = "none" if not rows else "all" if rows == column.holders else "some"
             flags = [
-                f"bound {source} {sureness}", f"bound {kind} {bound} {relation}", f"bound {source} {bound} {column.kind}",
-                f"bound {kind} {_plausibility(column, low, high)}", f"bound {bound == 'none'} {relation} meets {met}",
-                f"bound {relation} {bound} before {one}", f"bound {relation} before {two}", f"bound among {min(len(sure), 3)} {sureness}",
-                f"bound {source} preamble {span[0] < utterance.preamble}", f"bound {relation} {bound} {shape_of(column)}",
+                f"bound {kind} {bound} {relation}", f"bound {bound == 'none'} {relation} meets {met}",
+                f"bound {relation} {bound} before {one}", f"bound {relation} before {two}",
+                f"bound {relation} {bound} {shape_of(column)}",
             ]  # fmt: skip
-            if column.predicate is not None and len(relations) > 1:
-                headers = space.alignment.headers
-                flags += [
-                    f"bound {relation} {bound} on {part}"
-                    for part in (*headers.sides[column.predicate], *headers.lemmas[column.predicate])
-                ]
-            step = space.use("bounded", column, window, *flags)._replace(tokens=tokens)
+            if number is not None and len(relations) > 1:
+                flags += [f"bound {relation} {bound} on {x}" for x in (*headers.sides[number], *headers.lemmas[number])]
+            step = space.use("bounded", column, window, *shared, *flags)._replace(tokens=tokens)
             yield space.ground(node, column.holders, (span[0], last), kind, step)
     for table in store.schema.tables if "=" in relations else ():
         for start, finish in table.periods:
-            if start.profile.dimension != "clock" and (found := convertible.get(start)):
+            if found := convertible.get(start):
                 step = Step(
-                    (space.flags("during", f"during {source} {bound}", f"during before {two}"),),
+                    (space.flags(f"during {start.kind}", f"during {source} {bound}", f"during before {two}"),),
                     tokens,
                     space.reader(start) + space.reader(finish),
                 )
@@ -136,50 +143,59 @@ def _against_now(space: Workspace) -> Iterator[Grounding]:
             yield space.ground(node, column.holders, (cue.start, cue.end), "time", step)
 
 
+def _relations_of_columns(space: Workspace) -> Iterator[tuple[Cue, Relation, TokenSet]]:
+    after_amounts = {end + gap for (_, end), *_ in space.utterance.amounts for gap in (0, 1)}
+    for cue in space.utterance.found(*_BETWEEN_COLUMNS)[-2:]:
+        if cue.start not in after_amounts or cue.name == "below_other":
+            yield cue, _BETWEEN_COLUMNS[cue.name], cue.tokens
+    for cue in (cue for cue in space.utterance.found("than")[-1:] if cue.start not in after_amounts):
+        for word in (word for word in degrees(space) if word.start >= cue.end - 1):
+            yield cue, ">" if word.degree.sign > 0 else "<", cue.tokens | token_set(word.start, word.end)
+
+
 def _between_columns(space: Workspace) -> Iterator[Grounding]:
     """予算オーバー, 発注点を下回る."""
-    utterance, headers = space.utterance, space.alignment.headers
-    after_amounts = {end + gap for (_, end), *_ in utterance.amounts for gap in (0, 1)}
-    for cue in utterance.found(*_BETWEEN_COLUMNS)[-2:]:
-        if cue.start in after_amounts and cue.name != "below_other":
-            continue
-        window, before = space.window(cue.start, cue.end), token_set(cue.start - 3, cue.end)
-        columns = [c for c in space.store.measures if c.kind in (Kind.AMOUNT, Kind.DATE)]
-        likely = dict.fromkeys(
-            space.likeliest("limit", columns, before, 2) + space.likeliest("measured", columns, window, 4)
-        )
-        for column, other in permutations(likely, 2):
+    headers, columns = space.alignment.headers, [c for c in space.store.measures if c.kind in (Kind.AMOUNT, Kind.DATE)]
+    for cue, relation, tokens in _relations_of_columns(space):
+        before = token_set(cue.start - 3, cue.end)
+        window = space.window(cue.start, tokens.bit_length())
+        limits, measured = space.likeliest("limit", columns, before, 3), space.likeliest("measured", columns, window, 4)
+        for column, other in product(measured, limits):
             dimensions = {column.profile.dimension, other.profile.dimension}
-            if column.holders & other.holders and (len(dimensions) == 1 or not dimensions & set(TIMES)):
-                ours, theirs = (headers.sides[c.predicate or 0] for c in (column, other))
-                alike = _plausibility(column, *_extent(other)) == "among"
+            comparable = (
+                len(dimensions) == 1 or not any(d and d.isascii() for d in dimensions) or dimensions == {"", "yen"}
+            )
+            if column is not other and column.holders & other.holders and comparable:
+                own, others = column.predicate or 0, other.predicate or 0
                 flags = [
                     f"exceeds by {cue.text}",
-                    f"exceeds {len(dimensions)} {alike}",
-                    *(f"exceeds {cue.name} {a} {b}" for a in ours for b in theirs),
-                ]
-                flags += [f"limit {lemma}" for lemma in headers.lemmas[other.predicate or 0]] + [
-                    f"measured {lemma}" for lemma in headers.lemmas[column.predicate or 0]
+                    f"exceeds {len(dimensions)} {_plausibility(column, *_extent(other)) == 'among'}",
+                    *(f"exceeds {cue.name} {a} {b}" for a in headers.sides[own] for b in headers.sides[others]),
+                    *(f"limit {lemma}" for lemma in headers.lemmas[others]),
+                    *(f"measured {lemma}" for lemma in headers.lemmas[own]),
                 ]
                 step = space.use("limit", other, before, *flags) + space.use("measured", column, window)
-                node = Exceeds(column, _BETWEEN_COLUMNS[cue.name], other)
-                yield space.ground(
-                    node, column.holders, (cue.start, cue.end), "exceeds", step._replace(tokens=cue.tokens)
-                )
+                node, span = Exceeds(column, relation, other), (cue.start, tokens.bit_length())
+                yield space.ground(node, column.holders, span, "exceeds", step._replace(tokens=tokens))
 
 
 def ground_amounts(space: Workspace) -> Iterator[Grounding]:
     utterance = space.utterance
     for span, end, amount in utterance.amounts:
-        yield from _bounded(space, span, end, amount, "amount")
-    for cue in utterance.found("free"):
-        yield from _bounded(space, (cue.start, cue.end), len(utterance.normal), Amount(0, 0, "yen", 0), "free")
+        yield from _bounded(space, span, utterance.bound(end), amount, "amount")
+    for cue in utterance.found("free", "paid"):
+        bound = Bound(cue.name, ["=" if cue.name == "free" else ">"], cue.end)
+        yield from _bounded(space, (cue.start, cue.end), bound, Amount(0, 0, "yen", 0), cue.name)
+    for cue in utterance.found(*DAY_PARTS):
+        first, _, last = DAY_PARTS[cue.name]
+        part = Amount(first, last, "clock", first)
+        yield from _bounded(space, (cue.start, cue.end), Bound("part", ["="], cue.end), part, "part of the day")
     seen = set()
     for span, time in utterance.times:
         if time.dates:
             inner = any(other != span and other[0] <= span[0] and span[1] <= other[1] for other, _ in utterance.times)
             source = f"time {'again' if span in seen else 'now' if time.minute is not None else time.relative} {inner}"
             seen.add(span)
-            yield from _bounded(space, span, time.end, time.dates, source)
+            yield from _bounded(space, span, utterance.bound(time.end), time.dates, source)
     yield from _against_now(space)
     yield from _between_columns(space)

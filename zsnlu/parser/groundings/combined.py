@@ -9,6 +9,7 @@ from zsnlu.parser.groundings.amounts import ground_amounts
 from zsnlu.parser.groundings.marks import ground_marks
 from zsnlu.parser.groundings.relative import ground_relative
 from zsnlu.parser.groundings.schedules import ground_schedules
+from zsnlu.parser.groundings.unknown import ground_unknown
 from zsnlu.parser.groundings.words import ground_words
 from zsnlu.parser.utterance import Cue, token_set
 from zsnlu.parser.weights import size_of
@@ -20,10 +21,9 @@ _NEGATION_REACH, _OR_REACH = 6, 7
 
 
 def _best(space: Workspace, found: Iterable[Grounding], count: int) -> list[Grounding]:
-    found = list(found)
-    if len(found) > count:
-        found.sort(key=lambda grounding: -space.promise(space.extended(space.blank, grounding.step)))
-    return found[:count]
+    """Best first, without those that are far worse than leaving their words alone."""
+    least = space.promise(space.blank) - space.margin
+    return [g for g in sorted(found, key=space.worth, reverse=True)[:count] if space.worth(g) >= least]
 
 
 def _pieces(space: Workspace, words: list[Grounding]) -> Iterator[Grounding]:
@@ -143,10 +143,8 @@ def _negated(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
 def ground(space: Workspace) -> list[Grounding]:
     """The likeliest, in the order of the question."""
     words = _best(space, ground_words(space), _MOST_PLAIN)
-    words += _best(space, _pieces(space, words), _MOST_COMBINED)
-    words = _best(space, words, len(words) - 1) if len(words) > _MOST_PLAIN else words
-    ordered = sorted(words, key=lambda grounding: -space.promise(space.extended(space.blank, grounding.step)))
-    space.names = [grounding for grounding in ordered if grounding.rows.bit_count() <= 3][:3]
+    words = _best(space, words + _best(space, _pieces(space, words), _MOST_COMBINED), _MOST_PLAIN + 2)
+    space.names = [grounding for grounding in words if grounding.rows.bit_count() <= 3][:4]
     space.named = space.names[0].step.tokens if space.names else 0
     others = [
         *ground_amounts(space),
@@ -162,4 +160,5 @@ def ground(space: Workspace) -> list[Grounding]:
         found += lifted + _best(space, _lifted(space, [g for g in lifted[:4] if isinstance(g.node, Referring)]), 2)
     negated = _best(space, _negated(space, found), 2 * _MOST_COMBINED)
     found += negated + _best(space, _negated(space, negated[:3]), 2)
-    return sorted(_best(space, found, _MOST), key=lambda grounding: grounding.start)
+    found = _best(space, found, _MOST) + _best(space, ground_unknown(space, words), 2)
+    return sorted(found, key=lambda grounding: grounding.start)

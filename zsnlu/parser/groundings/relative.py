@@ -7,8 +7,8 @@ from zsnlu.parser.groundings.amounts import in_base_unit
 from zsnlu.parser.ranks import degree_step, degrees
 from zsnlu.parser.utterance import token_set
 from zsnlu.query.operators import Beyond, Within
-from zsnlu.query.operators.comparison import MIRRORED, Relation
-from zsnlu.text.operators import bounds
+from zsnlu.query.operators.comparison import MIRRORED
+from zsnlu.text.operators import Relation
 
 _DAYS_IN_A_YEAR = 365.2425
 _REACH = 5  # tokens from a name to its より
@@ -18,13 +18,9 @@ def _margins(space: Workspace, after: int) -> Iterator[tuple[int, Relation, Step
     """Each later amount by its place among the amounts, with its bound: 10歳以上, 2倍以上."""
     utterance = space.utterance
     for number, ((start, _), end, _) in enumerate(utterance.amounts):
-        _, match, relations = next((n, m, r) for n, words, r in bounds() if (m := words.match(utterance.normal, end)))
         if start >= after:
-            yield (
-                number,
-                relations[0],
-                Step((space.flags("margin"),), token_set(start, utterance.covering(0, match.end())[1])),
-            )  # type: ignore[misc]
+            bound = utterance.bound(end)
+            yield number, bound.relations[0], Step((space.flags("margin"),), token_set(start, bound.end))
 
 
 def _beyond(space: Workspace, name: Grounding) -> Iterator[Grounding]:

@@ -9,7 +9,7 @@ from zsnlu.query.operators import Not, OnDay, OpenAt
 from zsnlu.query.program import Rows
 from zsnlu.text.amounts import readings
 from zsnlu.text.days import Day
-from zsnlu.text.operators import bounds
+from zsnlu.text.operators import DAY_PARTS
 
 _Moment = tuple[tuple[Day, ...], int | None, TokenSet, str]  # the days, the minute, their tokens and what they are
 
@@ -17,13 +17,12 @@ _Moment = tuple[tuple[Day, ...], int | None, TokenSet, str]  # the days, the min
 def _hours(space: Workspace) -> Iterator[tuple[int, TokenSet, str]]:
     utterance = space.utterance
     for (start, _), end, amount in utterance.amounts:
-        bound, match = next(
-            (name, found) for name, after, _ in bounds() if (found := after.match(utterance.normal, end))
-        )
-        tokens = token_set(start, utterance.covering(0, match.end())[1])
+        bound, _, last = utterance.bound(end)
+        tokens = token_set(start, last)
         for place, reading in enumerate(reading for reading in readings(amount) if reading.dimension == "clock"):
             before = bound in ("until", "below")  # open until nine is open a minute before
             yield int(reading.low) - before, tokens, f"{bound} {place} {reading.low < 7 * 60}"
+    yield from ((DAY_PARTS[cue.name][1], cue.tokens, cue.name) for cue in utterance.found(*DAY_PARTS))
 
 
 def _moments(space: Workspace) -> Iterator[_Moment]:
@@ -57,7 +56,11 @@ def ground_schedules(space: Workspace) -> Iterator[Grounding]:
                     node: Rows = OpenAt(table, days, minute, every)
                     node = Not(node) if cue and cue.name == "closed" else node
                     said = f"{cue.name} {cue.text}" if cue else "no cue"
-                    flags = f"open {what} {every}", f"open by {said}", f"open {what.split()[0]} {cue and cue.name}"
+                    flags: tuple[str, ...] = (
+                        f"open {what} {every}",
+                        f"open by {said}",
+                        f"open {what.split()[0]} {cue and cue.name}",
+                    )
                     taken = tokens | (cue.tokens if cue else 0)
                     step = Step(
                         (space.flags(*flags, f"open before {utterance.following(taken.bit_length())[1]}"),),
@@ -71,8 +74,11 @@ def ground_schedules(space: Workspace) -> Iterator[Grounding]:
                 if days and "hour" not in what and tokens
                 else []
             )
-            for column in space.likeliest("on day", columns, window, 3):
+            # A question on opening is never put to a column of closing days as it stands, nor the other way round.
+            opposed = {("open",): True, ("closed",): False}.get(tuple({cue.name for cue in cues}))
+            for column in space.likeliest("on day", [c for c in columns if c.profile.closed != opposed], window, 3):
                 flags = (
+                    f"on day closed {column.profile.closed} {opposed} {bool(schema.schedules)}",
                     f"on {what} {every}",
                     f"on day of {min(len(columns), 3)}",
                     f"on day before {utterance.following(tokens.bit_length())[0]}",

@@ -1,5 +1,6 @@
 """The operators, a file for each family. Each runs itself, and writes its own SPARQL and its own words."""
 
+from zsnlu.query.operators.absent import Lacking, Unknown
 from zsnlu.query.operators.arithmetic import Difference, Elapsed, Packs, Times, Total
 from zsnlu.query.operators.comparison import Beyond, Compare, During, Exceeds
 from zsnlu.query.operators.counting import Count, Most
@@ -13,6 +14,7 @@ from zsnlu.query.operators.words import Contains, Has
 
 __all__ = [
     "About", "Beyond", "Compare", "Contains", "Count", "Difference", "During", "Each", "Either", "Elapsed", "Exceeds",
-    "Has", "Holds", "Items", "Most", "Named", "Nearest", "Not", "OnDay", "OpenAt", "Packs", "Rank", "Referred",
-    "Referring", "Reply", "Same", "Select", "Things", "Times", "Total", "Values", "Which", "Within",
+    "Has", "Holds", "Items", "Lacking", "Most", "Named", "Nearest", "Not", "OnDay", "OpenAt", "Packs", "Rank",
+    "Referred", "Referring", "Reply", "Same", "Select", "Things", "Times", "Total", "Unknown", "Values",
+    "Which", "Within",
 ]  # fmt: skip

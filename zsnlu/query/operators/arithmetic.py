@@ -138,6 +138,7 @@ class Difference(_Worked):
     other_rows: Rows
     other: Column
     scale: float = 0.0
+    in_years: bool = False  # if they are dates
 
     def answer(self, store: Store, rows: RowSet) -> Result:
         one, other = _one(store, self.column, rows), _one(store, self.other, store.run(self.other_rows).rows)
@@ -145,10 +146,15 @@ class Difference(_Worked):
             return _NO_AMOUNT
         if self.scale:
             return Result(number=self.scale * one / other, unit=say("percent" if self.scale == 100 else "fold"))
-        dated = self.column.profile.dimension == "date"
-        return (
-            Result(number=abs(one - other), unit=say("days")) if dated else _in_own_unit(self.column, abs(one - other))
-        )
+        if self._yearly:
+            return Result(number=(abs(one - other) + 2) // _DAYS_IN_A_YEAR, unit=say("years"))
+        if unit := {"date": say("days"), "clock": say("minutes")}.get(self.column.profile.dimension):
+            return Result(number=abs(one - other), unit=unit)
+        return _in_own_unit(self.column, abs(one - other))
+
+    @property
+    def _yearly(self) -> bool:
+        return self.in_years and self.column.profile.dimension == "date"
 
     def shown(self, store: Store, rows: RowSet) -> list[Cells]:
         others = store.cells(self.other, store.run(self.other_rows).rows)
@@ -156,7 +162,9 @@ class Difference(_Worked):
 
     def formula(self, writer: Writer, amounts: list[str]) -> str:
         other = f"({amounts[1]} * {number(self.other.profile.size / self.column.profile.size)})"
-        return f"{number(self.scale)} * {amounts[0]} / {other}" if self.scale else f"ABS({amounts[0]} - {other})"
+        gap = f"ABS({amounts[0]} - {other})"
+        gap = f"FLOOR(({gap} + 2) / {_DAYS_IN_A_YEAR})" if self._yearly else gap
+        return f"{number(self.scale)} * {amounts[0]} / {other}" if self.scale else gap
 
     def what(self, voice: Voice) -> str:
         return say("ratio" if self.scale else "difference")

@@ -1,7 +1,6 @@
 """Rows by how an amount, a date or a time compares: with a bound, with another column, or with another row."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from zsnlu.query.program import Found, Rows
 from zsnlu.query.sparql import Writer, number
 from zsnlu.query.voice import WORDS, Clause, Voice, say
 from zsnlu.store.local import Cells, Store
+from zsnlu.text.operators import Relation
 
-Relation = Literal["<", "<=", "=", ">=", ">"]
 Ends = tuple[np.ndarray | float, np.ndarray | float]
 OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", "=": "=", ">=": "<", ">": "<="}
 MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}

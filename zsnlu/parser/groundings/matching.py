@@ -1,0 +1,178 @@
+"""Find the words of a question in cells: as typed, as read aloud, or in other words."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import chain
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from zsnlu.kb.index.words import LONGEST_SPELLING, Fit, Hit
+from zsnlu.parser.drafts import Workspace
+from zsnlu.parser.utterance import token_set
+from zsnlu.parser.weights import Features, graded
+from zsnlu.ranker.surface import common_length, tell_apart
+from zsnlu.text.normal import fold
+from zsnlu.text.operators import agreement, sides
+from zsnlu.text.spelling import joined, script, spellings
+from zsnlu.vectors.encoder import plain_vector
+from zsnlu.vectors.table import unit
+
+_MOST_MATCHES, _LIKE_A_VALUE, _LONG_WORD = 40, 0.62, 4
+PLAIN = ("typed", "heard")
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    spelling: str
+    how: str
+    hit: Hit
+    likeness: Features = {}  # noqa: RUF012  # never changed
+
+
+def _inside_a_number(pieces: list[str], space: Workspace, at: int) -> bool:
+    """Between the tokens of 2.5 or 1,200."""
+    text, tokens = space.utterance.normal, space.utterance.question.tokens
+    if not 0 < at < len(tokens) or tokens[at - 1].end < tokens[at].start:
+        return False
+    around = text[max(0, tokens[at].start - 2) : tokens[at].start + 4]
+    digits = pieces[at - 1][-1:].isdigit() and pieces[at][:1].isdigit() and around[1:3].isdigit()
+    return digits or "." in (pieces[at - 1], pieces[at])
+
+
+def _spelled(space: Workspace) -> Iterator[Match]:
+    utterance, index = space.utterance, space.store.words
+    words, written = utterance.words, spellings(utterance.question.tokens)
+    heard = [word.reading if word.key == piece else piece for word, piece in zip(words, written, strict=True)]
+    for start in range(utterance.size):
+        if not written[start] or _inside_a_number(written, space, start):
+            continue
+        for how, pieces in zip(PLAIN, (written, heard), strict=True):
+            for end in range(start + 1, utterance.size + 1):
+                text = joined(pieces[start:end])
+                if len(text) > LONGEST_SPELLING or not index.occurs(text.rstrip("ーが") or text):
+                    break
+                if not pieces[end - 1] or _inside_a_number(written, space, end):
+                    continue
+                text = text if index.occurs(text) or len(text) < _LONG_WORD else text.rstrip("ー")
+                by_sound = how == "heard"
+                hits = index.hits(text, by_sound) if index.occurs(text) and len(text) > by_sound * 2 - 1 else ()
+                bounded = words[start].content and (words[end - 1].content or len(text) > 2)
+                for hit in hits:
+                    part_is_long = len(text) > (1 if script(words[start].surface[0]) in ("kanji", "katakana") else 2)
+                    if (bounded or (hit.fit >= Fit.ITEM and len(text) > 1) or len(text) > 3) and (
+                        hit.fit > Fit.PART or part_is_long
+                    ):
+                        if not by_sound or (
+                            hit.fit > Fit.PART and len(text) > 1 + (script(words[start].surface[0]) == "kanji")
+                        ):
+                            yield Match(start, end, text, how, hit)
+
+
+def _longest(matches: list[Match]) -> list[Match]:
+    """A match gives way to a longer one in the same column, and a sound to a spelling."""
+    kept: list[Match] = []
+    for match in sorted(matches, key=lambda m: (m.start - m.end, m.how != "typed", -m.hit.fit)):
+        start, end, _, how, hit, _ = match
+        rivals = [m for m in kept if m.hit.column == hit.column and m.start <= start and end <= m.end]
+        same = [m for m in rivals if (m.start, m.end) == (start, end)]
+        if any(m.how != how and m.hit.fit >= hit.fit for m in same) or any(
+            m.hit.rows == hit.rows for m in rivals if m.hit.fit >= hit.fit
+        ):
+            continue
+        if (
+            not any(
+                m.hit.fit > Fit.PART and m.how == "typed" and m.spelling[-1] >= "ゖ" for m in rivals if m not in same
+            )
+            or hit.fit == Fit.WHOLE
+        ):
+            kept.append(match)
+    return kept[:_MOST_MATCHES]
+
+
+def _single_words(space: Workspace) -> list[int]:
+    alignment = space.alignment
+    return [token for token, sort in zip(alignment.tokens, alignment.sorts, strict=True) if sort != "asking"]
+
+
+def _synonyms(space: Workspace) -> Iterator[Match]:
+    utterance, store, vocabulary = space.utterance, space.store, space.store.index.vocabulary
+    for start in _single_words(space):
+        for end in range(start + 1, min(start + 5, utterance.size) + 1):
+            stem, last = utterance.question.key(start, end - 1), utterance.words[end - 1]
+            keys = {stem + fold(form) for form in (last.key, last.base, last.lemma)} if last.key else set()
+            for number in sorted({number for key in keys for number in vocabulary.synonyms.get(key, ())}):
+                spelled = vocabulary.spelled[number]
+                hits = (hit for hit in store.words.hits(spelled) if hit.fit > Fit.PART)
+                yield from (Match(start, end, spelled, "synonym", hit) for hit in hits)
+
+
+def _alike(space: Workspace, matches: list[Match]) -> Iterator[Match]:
+    """The closest word of the KB by its vector, which is as often a sibling as a synonym."""
+    utterance, store = space.utterance, space.store
+    vocabulary, table = store.index.vocabulary, store.index.language.encoder.table
+    whole = reduce(or_, (token_set(m.start, m.end) for m in matches if m.hit.fit > Fit.WORD and m.how == "typed"), 0)
+    alone = [token for token in _single_words(space) if not utterance.words[token].key.isdecimal()]
+    linked = [link.span for link in utterance.reading.links if link.role == "obj"]
+    spans = dict.fromkeys([*((n, n + 1) for n in alone), *(utterance.compounds[n] for n in alone), *linked])
+    if not (vocabulary.words and (open_spans := [span for span in spans if token_set(*span) & ~whole])):
+        return
+    tuned = np.array([utterance.reading.sentence.sense(span).vector for span in open_spans]) @ vocabulary.tuned.T
+    sums = [sum(plain_vector(table, word) for word in utterance.words[a:b]) for a, b in open_spans]
+    plain = unit(np.array(sums)) @ vocabulary.plain.T
+    both = tuned + plain
+    for row, best in enumerate(both.argmax(axis=1).tolist()):
+        (start, end), spelled = open_spans[row], vocabulary.spelled[best]
+        said, by_tuned, by_plain = utterance.question.key(start, end), float(tuned[row, best]), float(plain[row, best])
+        shared = common_length(said, spelled) / len(said) if spelled and said else 0
+        if max(by_tuned, by_plain) + 0.2 * shared > _LIKE_A_VALUE and spelled and said != spelled:
+            lead = by_tuned + by_plain - float(np.partition(both[row], -2)[-2]) if both.shape[1] > 1 else 0.0
+            likeness = graded("alike tuned", by_tuned) | graded("alike plain", by_plain) | graded("alike lead", lead)
+            likeness |= graded("alike letters", shared) | graded("alike ranks", table.rarity(said))
+            likeness |= {
+                "alike but told apart": tell_apart(said, spelled),
+                "alike but in another cell": bool(space.matched & token_set(start, end)),
+                "alike holds it": spelled in said,
+                "alike is cut from it": shared == 1,
+                "alike but opposed": agreement(sides(said), sides(spelled))[1],
+            }
+            hits = (hit for hit in store.words.hits(spelled)[:3] if hit.fit > Fit.PART)
+            yield from (Match(start, end, spelled, "alike", hit, likeness) for hit in hits)
+
+
+def _cut(space: Workspace) -> Iterator[Match]:
+    """The stem of a verb, and the ends of a long word that no cell holds."""
+    words = space.store.words
+    for token in (token for token in _single_words(space) if not space.matched >> token & 1):
+        word, pieces = space.utterance.words[token], list[str]()
+        if not word.noun:
+            pieces = [stem for stem in [fold(word.base)[:-1]] if stem and max(stem) >= "一" and words.occurs(stem)]
+        elif len(word.key) >= _LONG_WORD:
+            ends = ((word.key[:size], word.key[-size:]) for size in range(min(len(word.key), 20) - 1, 2, -1))
+            pieces = next((found for pair in ends if (found := list(filter(words.occurs, pair)))), [])
+        for piece in pieces:
+            how, share = "cut" if word.noun else "stem", graded("cut share", len(piece) / len(word.key))
+            yield from (Match(token, token + 1, piece, how, hit, share) for hit in words.hits(piece)[:3])
+
+
+def in_the_sentence(space: Workspace, start: int, end: int, sort: str) -> Features:
+    utterance, chances = space.utterance, space.alignment.chances
+    one, two = utterance.following(end)
+    features = {f"{sort} before {one}": 1.0, f"words before {two}": 1.0, f"{sort} tokens": min(end - start, 6) / 3}
+    features[f"{sort} in preamble"] = start < utterance.preamble
+    features[f"{sort} attached {utterance.attached(start)} {utterance.attached(end)}"] = 1
+    for role in ("subj", "obj", "pred"):
+        features |= graded(f"{sort} tagged {role}", sum(chances[role][start:end]) / (end - start))
+    return features
+
+
+def find_matches(space: Workspace) -> list[Match]:
+    matches = _longest(list(_spelled(space)))
+    for match in matches:
+        space.matched |= token_set(match.start, match.end) if match.hit.fit > Fit.PART and match.how == "typed" else 0
+    known = {(m.start, m.end, m.hit.column, m.hit.rows): m for m in matches}
+    for match in chain(_synonyms(space), _alike(space, matches), _cut(space)):
+        known.setdefault((match.start, match.end, match.hit.column, match.hit.rows), match)
+    return list(known.values())[: 2 * _MOST_MATCHES]
