@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from zsnlu.kb.tables import words
 from zsnlu.kb.tables.grid import Row
@@ -68,7 +68,7 @@ def _gathers(top: Row, below: Row) -> bool:
 
 
 def _is_preamble(row: Row, below: Row, width: int) -> bool:
-    count = len(set(row.filled))
+    count = len(list(groupby(row.filled)))  # a merged cell repeats its text
     if width == 1:
         return is_stamped(row) or (not _is_name_header(row.filled[0]) and bool(words.TITLES.search(row.filled[0])))
     if count == 1:
