@@ -23,7 +23,8 @@ from zsnlu.text.question import TokenRange
 
 _IN_CONTEXT = ("link", "compound", "compound centre", "worst of compound", "span", "span centre", "tagged pred")
 _CLASHES = ("agrees", "conflicts", "compound conflicts", "other attribute", "other attribute, header known")
-_FLAGS = (*(how.name.lower() for how in Listed), "compound listed", *_CLASHES, "in preamble", "constant")
+_RIVALS = ("another header is said", "another header is listed", "minimal pair")
+_FLAGS = (*(how.name.lower() for how in Listed), "compound listed", *_CLASHES, *_RIVALS, "in preamble", "constant")
 READ = Block("read", (*OF_HEADERS, *_IN_CONTEXT), _FLAGS)
 READ_AS_TABLE = Block("table", (*OF_TABLES, "tagged pred", "tagged name"), ("modifies", "in preamble", "constant"))
 _LINK, _COMPOUND, _SPAN, _TAGGED = (
@@ -31,7 +32,12 @@ _LINK, _COMPOUND, _SPAN, _TAGGED = (
 )
 _LISTED = len(OF_HEADERS) + len(_IN_CONTEXT)
 _COMPOUND_LISTED, _AGREES = _LISTED + len(Listed), _LISTED + len(Listed) + 1
+_RIVAL = _AGREES + len(_CLASHES)
 _LONGEST_HEADER, _MOST_WORDS = 8, 48
+_FIRMEST = (
+    Listed.HEADER, Listed.SYNONYM, Listed.PHRASING, Listed.WORD, Listed.SYNONYM_OF_HEAD, Listed.SYNONYM_OF_WORD,
+    Listed.WORD_OF_PHRASING,
+)  # fmt: skip
 _DIGITS = re.compile(r"\d+")
 
 
@@ -47,6 +53,13 @@ def _named_times(utterance: Utterance) -> Iterator[tuple[TokenRange, str]]:
                         for name in WORDS["month_names" if length < 40 else "year_names"])  # fmt: skip
 
 
+def _negated_verbs(utterance: Utterance) -> Iterator[tuple[int, str]]:
+    """How a header would say it: 不燃 for 燃えない."""
+    for cue in utterance.found("negation"):
+        verbs = [n for n in (cue.start - 2, cue.start - 1) if n >= 0 and utterance.words[n].pos == "動詞"]
+        yield from ((n, f"{WORDS['negating_prefix']}{utterance.words[n].surface}") for n in verbs)
+
+
 class Alignment:
     def __init__(self, utterance: Utterance, likeness: WordLikeness) -> None:
         self.utterance, self.likeness, self.weights = utterance, likeness, likeness.weights
@@ -58,7 +71,7 @@ class Alignment:
         self.bits = [1 << token for token in self.tokens]
         self.alike = [likeness.of(utterance.words[token]) for token in self.tokens]
         self.chances = utterance.reading.sentence.tagging.chances
-        self.sides = self._sides()
+        self.sides, self._negations = self._sides(), dict(_negated_verbs(utterance))
         self.raw = self._raw()
         self.sorts = [self._sort(token) for token in self.tokens]
         self._expanded, self._as_table = READ.expand(self.raw), READ_AS_TABLE.expand(self._raw_for_tables())
@@ -77,8 +90,10 @@ class Alignment:
         word, utterance = self.utterance.words[token], self.utterance
         if any(cue.start <= token < cue.end for cue in utterance.found("asking")):
             return "asking"
-        if word.surface[0].isdigit() or "数詞" in word.detail:
+        if word.numeral:
             return "numeral"
+        if any(cue.start <= token < cue.end for cue in utterance.found("filler")):
+            return "filler"
         return "noun" if word.pos == "名詞" or word.surface.isascii() else "affix" if word.noun else "other"
 
     def _features(self, slot: int, reader: int) -> Features:
@@ -109,6 +124,7 @@ class Alignment:
                 if (last := utterance.words[end - 1]).content and last.base != last.surface:
                     yield (start, end), utterance.question.key(start, end - 1) + fold(last.base)
         yield from ((span, fold(name)) for span, name in _named_times(utterance))
+        yield from (((verb, verb + 2), text[:2]) for verb, text in self._negations.items())
 
     def _raw(self) -> np.ndarray:
         utterance, headers = self.utterance, self.headers
@@ -131,7 +147,25 @@ class Alignment:
                     own[:, choice.entry, _LINK] = (choice.probability + max(0, log_chance(choice.probability))) / 2
         for compound in dict.fromkeys(utterance.compounds[token] for token in self.tokens):
             self._add_compound(raw, compound)
+        for rival, how in enumerate((Listed.HEADER, Listed.SYNONYM)):
+            listed = raw[:, :, _LISTED + how]
+            raw[:, :, _RIVAL + rival] = listed.max(axis=1, keepdims=True) * (1 - listed) * (1 - raw[:, :, _LISTED])
         return raw
+
+    def in_a_header(self, slots: list[int]) -> bool:
+        return bool(slots and self.raw[slots, :, _LISTED].max(axis=1).all())
+
+    def evidence(self, slot: int, predicate: int) -> str:
+        """The firmest way in which a word is known to speak of a header."""
+        flags = self.raw[slot, predicate, _LISTED : _LISTED + Listed.SIBLING].tolist()
+        return next((how.name.lower() for how in _FIRMEST if flags[how]), "likeness")
+
+    def agrees(self, slot: int, predicate: int) -> bool:
+        return bool(self.raw[slot, predicate, _AGREES])
+
+    def contradiction(self, slot: int, predicate: int) -> str:
+        conflicts, minimal = self.raw[slot, predicate, [_AGREES + 1, _RIVAL + 2]].tolist()
+        return "" if not conflicts else "minimal pair" if minimal else "other side"
 
     def _add_compound(self, raw: np.ndarray, compound: TokenRange) -> None:
         """子供料金 is no 大人料金, however like its 料金 is."""
@@ -140,11 +174,14 @@ class Alignment:
         for slot in slots:
             if self.sides[slot]:
                 raw[slot, :, _AGREES : _AGREES + 2] = [agreement(self.sides[slot], held) for held in headers.sides]
-        text = utterance.question.piece(*compound)
+        text = self._negations.get(compound[0]) or utterance.question.piece(*compound)
         if _DIGITS.search(text) or phrase("negating_prefix").search(text):
             clashes = np.array([_differs(text, header) for header in headers.texts], np.float32)
             own[:, :, _AGREES + 1] = np.maximum(own[:, :, _AGREES + 1], clashes * (1 - own[:, :, _LISTED]))
         own[:, :, _AGREES + 2] = own[:, :, _AGREES + 1].max(axis=0)
+        if own[0, :, _AGREES + 2].any():  # and all else is alike
+            shared = np.maximum(own[:, :, _LISTED + Listed.WORD], own[:, :, len(OF_HEADERS) - 1] > 0).max(axis=0)
+            own[:, :, _RIVAL + 2] = own[0, :, _AGREES + 2] * shared * (1 - own[:, :, _LISTED].max(axis=0))
         if utterance.question.key(*compound) in headers.attribute_labels:
             unlisted = 1 - own[0, :, _COMPOUND_LISTED]
             own[:, :, _AGREES + 3], own[:, :, _AGREES + 4] = unlisted, unlisted * headers.known

@@ -1,7 +1,10 @@
 """Propose counts, sums and the other numbers that are worked out from rows."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations, permutations, product
+
+import numpy as np
 
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Step
@@ -26,6 +29,12 @@ class Calculations:
         self.columns = heads.columns(draft)
         self.amounts = [c for c in self.columns if c.kind == Kind.AMOUNT and c.holders & draft.rows]
 
+    @cached_property
+    def _repeated_names(self) -> Column | None:
+        """The name column, if some of these rows share a name."""
+        name = self.draft.table and self.draft.table.name
+        return name if name and 0 < len(np.unique(name.terms[self.space.store.cells(name, self.draft.rows)])) < self.count else None
+
     def _cues(self, *names: str) -> list[Cue]:
         return [cue for cue in self.utterance.found(*names) if not cue.tokens & ~self.free][-2:]
 
@@ -49,6 +58,9 @@ class Calculations:
                 self.draft, Count(self.rows), "count", self._cued(cue, "count") + self._counter(cue)
             )
             grouping = [column for column in self.columns if column.kind in _GROUPING]
+            if self._repeated_names:
+                step = self._cued(cue, "distinct") + Step((self.space.flags("distinct names"),))
+                yield self.heads.finish(self.draft, Count(self.rows, self._repeated_names), "distinct names", step)
             for column in self._likeliest(grouping, 2) if self.count > 1 else ():
                 step = self._cued(cue, "distinct") + self._use(column, "distinct")
                 yield self.heads.finish(self.draft, Count(self.rows, column), "distinct", step)
@@ -124,7 +136,7 @@ class Calculations:
         for either in (part for part in parts if isinstance(part, Either) and len(part.parts) == 2):
             yield swapped(either, either.parts[0]), swapped(either, either.parts[1]), Step()
         for own, other in product(self.draft.groundings, self.heads.groundings) if parts else ():
-            alike = own.node.columns == other.node.columns and not own.rows & other.rows and other.rows
+            alike = own.node.columns == other.node.columns and not own.rows & other.rows & self.draft.rows and other.rows
             if alike and other.start >= own.end and not other.step.tokens & ~self.free:
                 flags = self.space.flags(f"against before {self.utterance.following(other.end)[0]}")
                 yield self.rows, swapped(own.node, other.node), other.step + Step((flags,))
@@ -132,7 +144,8 @@ class Calculations:
     def _contrasts(self) -> Iterator[tuple[str, Step]]:
         yield from ((cue.name, self._cued(cue, cue.name)) for cue in self._cues(*_SCALES))
         for cue in self._cues("than") if self.utterance.found("asking", "count") else ():
-            words = sum({token_set(word.start, word.end) for word in degrees(self.space)[-1:]}) & self.free
+            words = sum({token_set(word.start, word.end) for word in degrees(self.space)[-1:]})
+            words = (words | sum({count.tokens for count in self._cues("count")})) & self.free
             yield "difference", self._cued(cue, "difference") + Step(tokens=words)
 
     def differences(self) -> Iterator[Draft]:

@@ -14,7 +14,7 @@ _OF_PHRASE = ("header", "centre", "contrast", "behind the best", "against all co
 _OF_HEADER_WORDS = ("header words found", "worst header word")
 _OF_TYPES = ("type match", "values fit")
 _BEST_WORD = ("wording", "phrasing", "link")
-_FLAGS = ("header", "word", "synonym", "phrasing", "agrees", "conflicts", "other attribute, header known")
+_FLAGS = ("header", "word", "synonym", "phrasing", "agrees", "conflicts", "other attribute, header known", "minimal pair")
 FIT = Block(
     "fit", (*_OF_PHRASE, *_OF_HEADER_WORDS, *_OF_TYPES, *(f"best {name}" for name in _BEST_WORD)), (*_FLAGS, "no words")
 )
@@ -75,6 +75,7 @@ class ColumnFit:
                 for side in sides
             }
             names += [f"unsaid side {side}" for side in self.headers.sides[number] - spoken]
+            names += [f"{role} of {self.alignment.likeness.habits[number]}"]
         if role in ("asked", "listed"):
             names += [f"asked {shape} by {word}" for word in self.alignment.utterance.asking]
         return dict.fromkeys(names, 1.0)

@@ -79,6 +79,10 @@ class Workspace:
         self._worths: dict[int, tuple[Grounding, float]] = {}  # holding one keeps its id its own
         self._hopes: dict[tuple[str, TokenSet], list[float]] = {}
 
+    @property
+    def named_rows(self) -> RowSet:
+        return sum({name.rows for name in self.names if name.rows.bit_count() == 1})
+
     def scope_of(self, rows: RowSet) -> RowSet:
         scope = 0
         for table in self.store.schema.tables:

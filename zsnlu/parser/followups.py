@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
+from zsnlu.kb.index.words import Fit
 from zsnlu.kb.schema.columns import Column
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
 from zsnlu.parser.heads import Heads
 from zsnlu.parser.selections import narrowed
 from zsnlu.parser.weights import size_of
 from zsnlu.query.operators import (
+    Contains,
     Difference,
+    During,
     Each,
     Nearest,
+    OnDay,
+    OpenAt,
     Rank,
     Referred,
     Referring,
@@ -22,7 +28,7 @@ from zsnlu.query.operators import (
     Values,
     Which,
 )
-from zsnlu.query.program import Program, Rows
+from zsnlu.query.program import Program, Rows, walk
 
 _SIGNALS = (
     "cue pointing",
@@ -49,6 +55,11 @@ def _unwrapped(rows: Rows) -> tuple[Rows, list[Rank | Nearest | Referred | Refer
 
 def _conditions(rows: Rows) -> list[Rows]:
     return [inner for part in rows.parts for inner in _conditions(part)] if isinstance(rows, Select) else [rows]
+
+
+def _topics(rows: Rows) -> set[Column | str]:
+    """A new condition on one of these replaces the old."""
+    return {*rows.columns, *("day" for part in walk(rows) if isinstance(part, OpenAt | OnDay | During))}
 
 
 class FollowUps:
@@ -79,9 +90,9 @@ class FollowUps:
             return column and self._with(draft, f"{how} joined", [Referring(column, node)])
         sizes = Step((self.space.flags(f"{how} of {size_of(rows.bit_count())} {bool(draft.groundings)}"),))
         readers = Step(readers=sum(map(self.space.reader, node.columns), ()))
-        found = narrowed(
-            self.space, draft, Grounding(node, rows, scope, 0, 0, "context", self.step(how, draft) + sizes + readers)
-        )
+        pointing = Step(tokens=sum({cue.tokens for cue in self.space.utterance.found("among")[:1]}) & ~draft.step.tokens)
+        step = self.step(how, draft) + sizes + readers + (pointing if how == "narrow" else Step())
+        found = narrowed(self.space, draft, Grounding(node, rows, scope, 0, 0, "context", step))
         if found:
             found.groundings = (found.groundings[-1], *draft.groundings)
         return found
@@ -90,11 +101,20 @@ class FollowUps:
         """The last conditions, less those that the new ones replace."""
         kept, rows = [], draft.rows
         for condition in reversed(_conditions(self.base)):
-            narrower, shared = rows & self.store.run(condition).rows, set(condition.columns) & set(draft.node.columns)
-            by_name = all(column.predicate is None for column in condition.columns)
+            narrower, shared = rows & self.store.run(condition).rows, _topics(condition) & _topics(draft.node)
+            by_name = all(isinstance(topic, Column) and topic.predicate is None for topic in _topics(condition))
             if (narrower and (by_name or not shared)) or not (shared or by_name or rows.bit_count() == 1):
                 kept, rows = [condition, *kept], narrower
         return kept
+
+    def _corrected(self, draft: Draft) -> list[Rows]:
+        """3号 after ルミナ1号: the new words change a part of the name, and the rest stays."""
+        for old in _conditions(self.base) if draft.rows.bit_count() > 1 else ():
+            if isinstance(old, Contains) and old.column in draft.node.columns and not self.store.run(old).rows & draft.rows:
+                stems = (old.spelling[:size] for size in range(len(old.spelling) - 1, 1, -1))
+                parts = (Contains(old.column, stem, Fit.WORD.value, old.heard, stem) for stem in stems)
+                return list(islice((part for part in parts if self.store.run(part).rows & draft.rows), 1))
+        return []
 
     def selections(self, drafts: list[Draft]) -> Iterator[Draft]:
         subject, mentioned = self.last.rows, self.last.mentioned()
@@ -103,9 +123,10 @@ class FollowUps:
             options["found"] = [mentioned] if mentioned != subject else []
             kept = self._kept(draft)
             options["change"] = kept if kept != options["narrow"] else []
+            options["correct"] = [] if options["change"] else self._corrected(draft)
             found = [self._with(draft, how, conditions) for how, conditions in options.items()]
             yield from filter(None, found)
-            changed = found[-1] or draft
+            changed = found[-2] or draft
             if self.wrappers and draft.groundings:
                 node = changed.node
                 for wrapper in self.wrappers:

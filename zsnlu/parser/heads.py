@@ -2,18 +2,26 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
+from zsnlu.kb.rows import RowSet
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
+from zsnlu.parser.twins import widened
 from zsnlu.parser.utterance import TokenSet, token_set
 from zsnlu.parser.weights import Part, size_of
 from zsnlu.query.operators import About, Each, Either, Has, Holds, Items, Lacking, Same, Select, Things, Values, Which
 from zsnlu.query.program import Program
+from zsnlu.store.local import Store
 from zsnlu.text.operators import phrase
 
-_ASKED, _SPLITS, _CLEAR = 4, 3, 1.5
+_ASKED, _SPLITS, _CLEAR, _FEW_ROWS = 4, 4, 1.5, 30
 _NOTHING = Step()
+
+
+def _agree(store: Store, column: Column, rows: RowSet) -> bool:
+    few = column.kind != Kind.LIST and rows.bit_count() <= _FEW_ROWS and not rows & ~column.holders
+    return few and len(set(column.terms[store.cells(column, rows)].tolist())) == 1
 
 
 class Heads:
@@ -75,6 +83,8 @@ class Heads:
             step, values = self._asked(draft, "asked", column, free), Values(draft.node, (column,))
             yield self.finish(draft, values, "values", step)
             if count > 1:
+                if _agree(self.space.store, column, draft.rows):  # there is nothing to ask back
+                    continue
                 yield self.finish(draft, Which(draft.node, values), "which", step)
                 if column.kind == Kind.LIST:
                     yield self.finish(draft, Items(draft.node, (column,)), "items", step)
@@ -98,12 +108,18 @@ class Heads:
     def _splits(self, free: TokenSet) -> list[int]:
         """Where one thing that is asked may end, and another start."""
         space, utterance, tokens = self.space, self.utterance, self.space.alignment.tokens
-        slots, found = [slot for slot, bit in enumerate(space.alignment.bits) if free & bit], []
+        telling = space.gains[:, : space.alignment.predicates].max(axis=1, initial=0) > 0.3
+        slots, found = [slot for slot, bit in enumerate(space.alignment.bits) if free & bit and telling[slot]], []
         for one, other in pairwise(slots):
             gap = utterance.between(tokens[one] + 1, tokens[other])
             if " " in gap or phrase("between_facts").search(gap) or (not gap and self._of_two_columns(one, other)):
                 found.append(tokens[other])
         return found[-_SPLITS:]
+
+    def _joint(self, cut: int, free: TokenSet) -> str:
+        nouns = [n for n in self.space.alignment.tokens if n < cut and free >> n & 1]
+        gap = self.utterance.between(nouns[-1] + 1, cut)
+        return " " if gap.isspace() else "".join(phrase("between_facts").findall(gap)[:2])
 
     def _of_two_columns(self, one: int, other: int) -> bool:
         gains = self.space.gains[[one, other], : self.space.alignment.predicates]
@@ -112,13 +128,9 @@ class Heads:
     def several(self, draft: Draft) -> Iterator[Draft]:
         space, free, columns = self.space, self.free(draft), self.columns(draft)
         splits = self._splits(free)
-        for cuts in [
-            *((cut,) for cut in splits),
-            *pairwise(splits),
-            *[tuple(splits)] * (len(splits) > 2),
-        ]:
+        for cuts in (cuts for count in (1, 2, 3) for cuts in combinations(splits, count)):
             parts = [free & token_set(a, b) for a, b in zip((0, *cuts), (*cuts, self.utterance.size), strict=True)]
-            flags = [f"listed by {self.utterance.lemma(cut - 1)} {self.utterance.question.spaced(cut)}" for cut in cuts]
+            flags = [f"listed by {self._joint(cut, free)}" for cut in cuts]
             for asked in product(
                 *(space.likeliest("listed", columns, part, 2 if len(cuts) == 1 else 1) for part in parts)
             ):
@@ -166,9 +178,11 @@ class Heads:
         if not draft.groundings or not count:
             return
         scope = space.scope_of(draft.rows)
+        by_name = not draft.history and all(grounding.sort.startswith("name") for grounding in draft.groundings)
         for test in self.groundings:
             if (
                 test.sort == "unknown"
+                or (by_name and count == 1 and test.sort.startswith(("name", "either name")) and test.rows.bit_count() < 3)
                 or test.step.tokens & used
                 or not test.scope & scope
                 or (isinstance(test.node, Has) and count == 1)
@@ -181,14 +195,16 @@ class Heads:
                 *(f"test then {w}" for w in utterance.following(test.end)),
             )
             step = test.step + Step((space.flags(*flags),))
-            yield self.finish(draft, Holds(draft.node, test.node), "holds", step)
+            if not (both and isinstance(draft.groundings[-1].node, Either)):
+                yield self.finish(draft, Holds(draft.node, test.node), "holds", step)
             if count > 1 and (both or draft.groundings[-1].sort.startswith("either")):
                 every = Step(tokens=both[0].tokens if both else 0)
                 yield self.finish(draft, Holds(draft.node, test.node, True), "every", step + every)
         for cue in utterance.found("same", "different")[-1:] if 1 < count <= 4 else ():
             free = self.free(draft)
-            for column in space.likeliest("asked", self.columns(draft), free, 2):
+            for asked in space.likeliest("asked", self.columns(draft), free, 2):
+                column, widening = widened(space, asked, draft.rows)
                 for by_year in (False, True)[: 1 + (column.profile.dimension == "date")]:
                     years = space.flags(f"same {by_year} {column.kind} {bool(utterance.found('year'))}")
-                    step = space.use("asked", column, free, f"same by {cue.text}") + Step((years,), cue.tokens)
+                    step = space.use("asked", asked, free, f"same by {cue.text}") + Step((years,), cue.tokens) + widening
                     yield self.finish(draft, Same(draft.node, column, cue.name == "different", by_year), "same", step)

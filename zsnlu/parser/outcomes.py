@@ -3,6 +3,7 @@
 from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.drafts import Draft, Step, Workspace
+from zsnlu.parser.roles import of_the_sequence, roles_of_columns
 from zsnlu.parser.weights import Features, graded, size_of
 from zsnlu.parser.word_likeness import shape_of
 from zsnlu.query.operators import Reply, Which
@@ -12,6 +13,7 @@ from zsnlu.text.normal import fold
 from zsnlu.text.tokens import words_of
 from zsnlu.vectors.table import unit
 
+LATE = "whole: "  # begins the name of each, as the search cannot go by them
 _CLEAR = 1.0  # a word gains this much from a header that it plainly speaks of
 
 
@@ -67,6 +69,28 @@ def _of_readers(space: Workspace, draft: Draft, readings: dict[int, int | None])
     return names + [f"columns in the order of the words {order == sorted(order)} {draft.history}"] * (len(order) > 1)
 
 
+def _of_evidence(space: Workspace, readings: dict[int, int | None], roles: dict[int, str]) -> Features:
+    """For each column, the best word for it and any word against it; and the worst word of all."""
+    alignment, features = space.alignment, Features()
+    for predicate, role in roles.items():
+        own = [slot for slot, reader in readings.items() if reader == predicate]
+        best = max(own, key=lambda slot: alignment.by_reader[predicate][slot], default=None)
+        evidence = "nothing" if best is None else alignment.evidence(best, predicate)
+        rivals = size_of(alignment.likeness.shapes.count(alignment.likeness.shapes[predicate]))
+        features |= dict.fromkeys((f"{role} on {evidence}", f"{role} on {evidence} among {rivals} such"), 1)
+        for slot in (slot for slot, reader in readings.items() if reader in (None, predicate)):
+            if how := alignment.contradiction(slot, predicate):
+                features[f"{how} against {role}"] = features[f"{how} against {alignment.likeness.shapes[predicate]}"] = 1
+                features[f"{how} against a column, agreed {any(alignment.agrees(n, predicate) for n in own)}"] = 1
+        compounds = {space.utterance.compounds[alignment.tokens[slot]] for slot in own}
+        for slot in (slot for compound in compounds for slot in alignment.slots_in(*compound) if slot in readings):
+            if alignment.sorts[slot] != "filler" and readings[slot] in (None, predicate):
+                how = "unread" if readings[slot] is None else alignment.evidence(slot, predicate)
+                place = "modifier" if space.utterance.attached(alignment.tokens[slot] + 1) else "head"
+                features[f"{place} {alignment.sorts[slot]} {how} beside {evidence}"] = 1
+    return features
+
+
 def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
     program, alignment = draft.program, space.alignment
     assert program
@@ -92,6 +116,7 @@ def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
         names.append(f"{head} of one name {len(set(terms.tolist())) == 1}")
     if any(column.kind == Kind.PROSE for column in draft.node.columns):
         names.append(f"{head} by prose")
-    return space.extended(
-        draft, Step((space.weights.part(dict.fromkeys(names, 1.0) | _of_the_name(space, draft, unread)),))
-    )
+    roles = roles_of_columns(program)
+    names += of_the_sequence(space, draft, head, readings, roles)
+    features = dict.fromkeys(names, 1.0) | _of_the_name(space, draft, unread) | _of_evidence(space, readings, roles)
+    return space.extended(draft, Step((space.weights.part({LATE + name: x for name, x in features.items()}),)))

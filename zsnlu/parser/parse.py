@@ -16,11 +16,13 @@ from zsnlu.parser.groundings.combined import ground
 from zsnlu.parser.groundings.unknown import UNKNOWN
 from zsnlu.parser.heads import Heads
 from zsnlu.parser.outcomes import judged
+from zsnlu.parser.preferences import preferred
 from zsnlu.parser.ranks import ranked
 from zsnlu.parser.selections import conjunctions, hops, lessened, likeliest, starts
 from zsnlu.parser.utterance import Utterance
 from zsnlu.parser.weights import Part, Weights, size_of
 from zsnlu.parser.word_likeness import WordLikeness
+from zsnlu.query.operators import Lacking, Which
 from zsnlu.query.program import Program, Result
 from zsnlu.ranker.reading import Reading
 from zsnlu.store.local import Store
@@ -29,7 +31,7 @@ _SELECTIONS, _FEW_ROWS = 16, 50
 
 
 class Effort(NamedTuple):
-    runs: int = 20  # how many programs are run
+    runs: int = 16  # how many programs are run
     margin: float = 8.0  # what is further behind the best is given up
 
 
@@ -79,11 +81,13 @@ def _selections(
     whole = starts(space, groundings)
     drafts = conjunctions(space, whole, groundings)
     if follow_ups:
-        drafts = likeliest(space, [*drafts, *follow_ups.selections(_distinct(drafts[:6] + whole))], _SELECTIONS)
+        going_on = likeliest(space, follow_ups.selections(_distinct(drafts[:8] + whole)), _SELECTIONS // 2)
+        drafts = going_on[:2] + likeliest(space, drafts + going_on[2:], _SELECTIONS)
     known = [draft for draft in drafts if all(grounding.sort != UNKNOWN for grounding in draft.groundings)]
-    spare = [*(less for draft in known[:2] for less in lessened(space, draft)), *likeliest(space, whole, 2)]
+    best = [draft for draft in known if draft.rows][:2] + [draft for draft in known[:2] if not draft.rows][:1]
+    spare = [*(less for draft in best for less in lessened(space, draft)), *likeliest(space, whole, 2)]
     spare = _distinct(drafts + spare)[len(drafts) :]
-    ranks = likeliest(space, (found for draft in known[:5] + spare for found in ranked(space, draft)), 8)
+    ranks = likeliest(space, (found for draft in known[:7] + spare for found in ranked(space, draft)), 8)
     last = drafts = likeliest(space, drafts + ranks[2:], _SELECTIONS) + ranks[:2]
     for width in (6, 3) if space.store.links else ():
         last = likeliest(space, (hop for draft in likeliest(space, last, 6) for hop in hops(space, draft)), width)
@@ -112,6 +116,15 @@ def _programs(heads: Heads, drafts: list[Draft], spare: list[Draft], follow_ups:
         yield from Calculations(heads, draft).all()
 
 
+def _worth_running(drafts: list[Draft], effort: Effort) -> list[Draft]:
+    """The best that may answer, and a few that cannot."""
+    kept: list[Draft] = []
+    for may_answer, most in ((True, effort.runs), (False, effort.runs // 3)):
+        own = [d for d in drafts if (bool(d.rows) and not isinstance(d.program, Lacking | Which)) == may_answer][:most]
+        kept += [draft for draft in own if draft.score >= (kept or own)[0].score - effort.margin]
+    return kept
+
+
 class Parser:
     def __init__(self, store: Store, weights: Mapping[str, float]) -> None:
         self.store, self.likeness = store, WordLikeness(store, Weights(weights))
@@ -126,11 +139,10 @@ class Parser:
         drafts = [*_programs(heads, *_selections(space, groundings, follow_ups), follow_ups)]
         drafts += faq_entries(space, heads.by_signals("faq"))
         if follow_ups:
-            drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 4 * effort.runs]))
+            drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 6 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
-        close = [draft for draft in drafts[: effort.runs] if draft.score >= drafts[0].score - effort.margin]
-        results = ((draft, self.store.run(draft.program)) for draft in close)
-        candidates = [Candidate(judged(space, draft, result), result) for draft, result in results]
+        results = ((draft, self.store.run(draft.program)) for draft in _worth_running(drafts, effort))
+        candidates = [Candidate(*preferred(space, judged(space, draft, result), result)) for draft, result in results]
         candidates.sort(key=lambda candidate: -candidate.draft.score)
         words = size_of(len(space.alignment.tokens))
         declining = [

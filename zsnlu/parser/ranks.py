@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from zsnlu.kb.schema.columns import Column
 from zsnlu.parser.drafts import Draft, Step, Workspace
+from zsnlu.parser.twins import widened
 from zsnlu.parser.utterance import TokenSet, token_set
 from zsnlu.parser.weights import graded, size_of
 from zsnlu.parser.word_likeness import shape_of
@@ -114,10 +115,10 @@ def ranked(space: Workspace, draft: Draft) -> Iterator[Draft]:
         }
         for column in sorted(steps, key=lambda column: -space.extended(draft, steps[column]).score)[:3]:
             if inner := _coming(space, draft.node, column) if word.name == "next" else draft.node:
+                key, widening = widened(space, column, draft.rows)
                 for first, count, step in places:
-                    yield _finished(
-                        space, draft, steps[column] + step, Rank(inner, column, word.sign(column), first, count), "rank"
-                    )
+                    node: Rows = Rank(inner, key, word.sign(column), first, count)
+                    yield _finished(space, draft, steps[column] + step + widening, node, "rank")
     for cue in utterance.found("near", "far")[-1:] if draft.table and draft.table.place else ():
         assert draft.table
         for origin in (name for name in space.names if not name.step.tokens & used and name.rows.bit_count() == 1):

@@ -1,6 +1,6 @@
 """Enumerate the rows that a question may be about: a beam over its conditions, then ranks and hops."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from zsnlu.kb.schema.columns import Kind, Table
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
@@ -8,12 +8,20 @@ from zsnlu.parser.groundings.combined import hop_step
 from zsnlu.parser.weights import size_of
 from zsnlu.query.operators import Referred, Referring, Select
 
-BEAM, _TABLES, _HOPS = 14, 6, 3
+BEAM, _EMPTY, _TABLES, _HOPS = 12, 3, 6, 3
 
 
 def likeliest(space: Workspace, drafts: Iterable[Draft], count: int) -> list[Draft]:
-    ordered = sorted(drafts, key=space.promise, reverse=True)[:count]
-    return [draft for draft in ordered if space.promise(draft) >= space.promise(ordered[0]) - space.margin]
+    """Those with rows and those with none are kept apart, so that neither crowds the other out."""
+    distinct: dict[Hashable, Draft] = {}
+    for draft in sorted(drafts, key=space.promise, reverse=True):
+        goes_on = bool(draft.groundings) and draft.groundings[0].sort == "context"
+        distinct.setdefault((draft.table, draft.rows, draft.step.tokens, draft.history, goes_on), draft)
+    kept: list[Draft] = []
+    for has_rows, most in ((True, count), (False, min(count, _EMPTY))):
+        own = [draft for draft in distinct.values() if bool(draft.rows) == has_rows][:most]
+        kept += [draft for draft in own if space.promise(draft) >= space.promise((kept or own)[0]) - space.margin]
+    return sorted(kept, key=space.promise, reverse=True)
 
 
 def _whole(space: Workspace, table: Table | None) -> Draft:
@@ -46,6 +54,8 @@ def narrowed(space: Workspace, draft: Draft, grounding: Grounding) -> Draft | No
     if table and table.totals:
         rows = space.store.run(node).rows
     effect = "empties" if draft.rows and not rows else "idle" if rows == draft.rows else "narrows"
+    if not rows and "reworded" in grounding.sort and before:  # a guess that fits no row is no reading
+        return None
     flags = [
         f"{grounding.sort} {effect} {size_of(draft.rows.bit_count()) if before else 'all'}",
         f"condition {min(len(before), 3)}",
@@ -85,6 +95,10 @@ def hops(space: Workspace, draft: Draft) -> Iterator[Draft]:
     after = draft.groundings[-1].end if draft.groundings else 0
     onwards = [column for column in store.links if column.holders & draft.rows]
     back = [column for column, targets in store.links.items() if targets & draft.rows] if draft.history else []
+    came_by = [part for part in getattr(draft.node, "parts", (draft.node,)) if isinstance(part, Referred | Referring)]
+    if not space.utterance.found("same"):  # there and back again
+        onwards = [c for c in onwards if not any(isinstance(p, Referring) and p.column is c for p in came_by)]
+        back = [c for c in back if not any(isinstance(p, Referred) and p.column is c for p in came_by)]
     for forward, columns in ((True, onwards), (False, back)):
         for column in space.likeliest("hop", columns, free, _HOPS):
             node = (Referred if forward else Referring)(column, draft.node)

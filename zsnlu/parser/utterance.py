@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from zsnlu.ranker.reading import Reading
 from zsnlu.text.amounts import Amount, find_amounts
-from zsnlu.text.operators import Relation, bounds, cue_patterns, phrase
+from zsnlu.text.operators import Relation, Sides, bounds, cue_patterns, phrase, sides_at
 from zsnlu.text.question import TokenRange
 from zsnlu.text.relative import Time, find_times
 from zsnlu.text.spelling import script
@@ -82,6 +83,12 @@ class Utterance:
         """The next token and the next two, with any noun as N."""
         return self._following[min(end, self.size)]
 
+    def sides_after(self, end: int) -> Sides:
+        """Of the next word, past any particle: the 発 of 東京発, the 行く of 大阪に行く."""
+        near = ((self.covering(a, b)[0], side) for a, b, side in sides_at(self.normal))
+        found = [(start, side) for start, side in near if start == end or (start == end + 1 and self.lemma(end) in "にを")]
+        return frozenset(side for start, side in found if start == min(found)[0])
+
     def bound(self, end: int) -> "Bound":
         """What follows an amount that ends at this character."""
         name, match, relations = next((n, m, r) for n, after, r in bounds() if (m := after.match(self.normal, end)))
@@ -91,6 +98,10 @@ class Utterance:
         """Whether it goes on the noun before it."""
         words = self.words
         return 0 < token < self.size and words[token].noun and words[token - 1].noun and not self.question.spaced(token)
+
+    @cached_property
+    def cued(self) -> TokenSet:
+        return reduce(or_, (cue.tokens for cue in self.found(*self.cues)), 0)
 
     @cached_property
     def compounds(self) -> list[TokenRange]:
@@ -111,7 +122,7 @@ class Utterance:
         found = []
         for word in self.words:
             kind = script(word.surface[0])
-            named = "name" if "固有" in word.detail else "numeral" if "数詞" in word.detail else word.pos
+            named = "name" if "固有" in word.detail else "numeral" if word.numeral else word.pos
             found.append(
                 kind if kind in ("latin", "digit") and word.key else f"{named} {kind}" if word.noun else word.pos
             )

@@ -27,6 +27,16 @@ def shape_of(column: Column) -> str:
     return f"{column.kind} {dimension if dimension.isascii() or dimension == '人' else 'counted'}".strip()
 
 
+def _habit(store: Store, column: Column) -> str:
+    """A sheet puts first, and fills, what matters most."""
+    if column.table is None:
+        return "a graph"
+    table = store.schema.tables[column.table]
+    alike = [other for other in table.columns if shape_of(other) == shape_of(column)]
+    place = "only" if len(alike) == 1 else "later" if alike[0] is not column else "first"
+    return f"the {place} such column, sparse {2 * len(column.rows) < table.rows.bit_count()}"
+
+
 class Likeness(NamedTuple):
     vector: np.ndarray
     size: float
@@ -43,10 +53,11 @@ class WordLikeness:
     def __init__(self, store: Store, weights: Weights) -> None:
         self.store, self.index, self.weights, self.headers = store, store.index, weights, store.index.headers
         self.predicates = len(store.graph.predicates)
-        self.shapes = ["none"] * self.predicates
+        self.shapes, self.habits = ["none"] * self.predicates, ["none"] * self.predicates
         for column in reversed(store.schema.columns):
             if column.predicate is not None:
                 self.shapes[column.predicate] = shape_of(column)
+                self.habits[column.predicate] = _habit(store, column)
         self.directions = np.stack([self.headers.vectors, self.index.phrasing_centres, self.index.contrasts], axis=1)
         self._with_kanji: dict[str, list[int]] = {}
         for number, text in enumerate(self.headers.texts):

@@ -102,6 +102,9 @@ class Writer:
         return f"{thing} a {kind} . FILTER({self.among(kind, classes)})"
 
     def cell(self, thing: str, column: Column, value: str) -> str:
+        if column.parts:
+            own, twin = (self.cell(thing, part, value) for part in column.parts)
+            return union([own, f"{twin} FILTER NOT EXISTS {{ {self.cell(thing, column.parts[0], self.variable('value'))} }}"])
         if column.predicate is None:
             return f"{thing} {iri(v.LABEL)} {value} ."
         predicate = self.graph.predicates[column.predicate]
@@ -137,7 +140,7 @@ class Writer:
     def typed(self, column: Column) -> bool:
         """Whether SPARQL can compare its values itself. Terms are sorted by form, so the ends tell."""
         forms = {self.graph.form(int(term)) for term in (column.terms.min(), column.terms.max())}
-        return column.profile.dimension != "date" and len(forms) == 1 and forms <= _NUMBERS
+        return column.profile.dimension != "date" and not column.parts and len(forms) == 1 and forms <= _NUMBERS
 
     def amount(self, thing: str, column: Column, result: str, rows: int, end: int = 0) -> str:
         """Bind the column's number, in its own unit. What text such as 2.4万円 comes to is listed, for these rows."""

@@ -27,6 +27,8 @@ def _name(store: Store, part: Column | Table) -> str:
 
 
 def _encode(store: Store, part: Any) -> Any:
+    if isinstance(part, Column) and part.parts:
+        return _encode(store, part.parts)
     if isinstance(part, Column | Table):
         return _name(store, part)
     if is_dataclass(part):
@@ -46,6 +48,8 @@ def _decode(store: Store, hint: Any, data: Any) -> Any:
         return None if data is None and NoneType in options else _decode(store, options[0], data)
     if origin is tuple:
         return tuple(_decode(store, options[0], item) for item in data)
+    if hint is Column and isinstance(data, list):
+        return store.joined(*(_decode(store, Column, part) for part in data))
     if hint in (Column, Table):
         return {_name(store, part): part for part in (store.schema.columns if hint is Column else store.schema.tables)}[
             data

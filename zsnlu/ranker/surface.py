@@ -30,6 +30,11 @@ def likest(said: str, names: list[str]) -> str:
     return names[0] if len(names) == 1 else max(names, key=lambda name: ratio(said, name))
 
 
+def edits(said: str, name: str) -> list[tuple[str, str]]:
+    """What was said in place of each differing stretch of a name."""
+    return [(said[a:b], name[c:d]) for kind, a, b, c, d in opcodes(said, name) if kind != "equal"]
+
+
 @lru_cache(maxsize=4096)
 def tell_apart(said: str, name: str) -> bool:
     """Whether, amid like characters, a kanji or a digit stands for another. That is no slip of the finger."""

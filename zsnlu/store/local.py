@@ -1,6 +1,7 @@
 """The compiled columns of a KB, as the few primitives that operators are written in."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ class Store:
         self.everything: RowSet = (1 << self.size) - 1
         self.run: Callable[[Any], Any] = lru_cache(1024)(lambda node: node.run(self))
         self.cells = lru_cache(1024)(self._cells)
+        self.joined = lru_cache(256)(self._joined)
         self.ends = lru_cache(256)(self._ends)
         self.known = lru_cache(1024)(self._known)
         self.columns_of = lru_cache(256)(self._columns_of)
@@ -41,6 +43,14 @@ class Store:
         return np.array(
             [at for first, end in zip(edges[::2], edges[1::2], strict=True) for at in range(first, end)], int
         )
+
+    def _joined(self, column: Column, twin: Column) -> Column:
+        """One column, filled in from another where it is blank."""
+        filling = self.cells(twin, twin.holders & ~column.holders)
+        order = np.r_[column.rows, twin.rows[filling]].argsort(kind="stable")
+        arrays = {name: array for name, array in vars(column).items() if isinstance(array, np.ndarray)}
+        both: dict[str, Any] = {name: np.r_[own, getattr(twin, name)[filling]][order] for name, own in arrays.items()}
+        return replace(column, parts=(column, twin), **both)
 
     def _ends(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
         """The least and the most that each cell states. A limit such as ～80名 counts as 80."""

@@ -32,6 +32,10 @@ class Word:
     content: bool
     noun: bool
 
+    @property
+    def numeral(self) -> bool:
+        return self.surface[0].isdigit() or ("数詞" in self.detail and "助数詞" not in self.detail)
+
 
 class Token(NamedTuple):
     word: Word

@@ -1,7 +1,8 @@
 """What the parser learns from: each KB's questions as the cascade reads them, and the same with parts of it gone."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
@@ -13,11 +14,14 @@ from zsnlu.model import Model
 from zsnlu.pipeline import understand
 from zsnlu.ranker.reading import Reading
 from zsnlu.training.domains import Domain, Source
+from zsnlu.training.drills import drills
 from zsnlu.training.thinning import thinned
 from zsnlu.training.workers import on_all_cores
 from zsnlu.vectors.domain import DomainVectors
 
 MANY_KBS = 8  # from here, more processes pay
+_DRILLS, _DRILL_WEIGHT = 45, 0.4
+_HEADER = re.compile("[ァ-ヴー一-鿿]{2,6}")
 _MOST_TIDY, _THINNED_WEIGHT = 70, 0.5  # questions on tidy KBs teach little, and must not drown the others
 
 
@@ -33,6 +37,7 @@ class Course:
     index: Index
     lessons: Sequence[Lesson]
     weight: float = 1.0
+    natural: bool = True  # else a question that no program answers is the template's fault
 
 
 def course_of(
@@ -51,6 +56,15 @@ def answered(source: Source, domain: Domain, seed: int) -> list[Gold]:
     return [*marked, *(gold for gold in domain.questions if gold.answers is not None)]
 
 
+def foreign_headers(domains: Iterable[Domain]) -> list[str]:
+    return sorted({text for domain in domains for text in domain.index.headers.texts if _HEADER.fullmatch(text)})
+
+
+def drilled(domain: Domain, foreign: Sequence[str], reader: Model, vectors: DomainVectors, seed: int) -> Course:
+    questions = list(drills(domain, foreign, _DRILLS, Random(f"{seed} {domain.name}")))
+    return replace(course_of(domain.name, domain.index, questions, reader, vectors, _DRILL_WEIGHT), natural=False)
+
+
 def thinned_kbs(
     source: Source, domain: Domain, seed: int, name_column: str | None
 ) -> list[tuple[Compiled, list[Gold]]]:
@@ -67,10 +81,11 @@ def make_courses(
     name_column: str | None,
 ) -> list[Course]:
     thin = on_all_cores(lambda pair: thinned_kbs(*pair, seed, name_column), taught, "thinning", len(taught) > MANY_KBS)
-    courses = []
+    courses, foreign = [], foreign_headers(domain for _, domain in taught)
     for (source, domain), kbs in zip(taught, thin, strict=True):
         name, reader = domain.name, readers[domain.name]
         courses.append(course_of(name, domain.index, answered(source, domain, seed), reader, vectors))
+        courses += [drilled(domain, foreign, reader, vectors, seed)] if source.bundled else []
         for compiled, lacking in kbs:
             courses.append(course_of(name, Index(compiled, reader.language), lacking, reader, vectors, _THINNED_WEIGHT))
     return [course for course in courses if course.lessons]

@@ -15,14 +15,14 @@ from zsnlu.evaluation.metrics import is_right
 from zsnlu.kb.schema.columns import Column
 from zsnlu.parser.parse import Candidate, Effort, Parse, Parser
 from zsnlu.parser.weights import Part
-from zsnlu.query.operators import OpenAt
+from zsnlu.query.operators import OpenAt, Referred, Referring
 from zsnlu.query.operators.absent import is_absent
-from zsnlu.query.program import Program, walk
+from zsnlu.query.program import Program, Rows, walk
 from zsnlu.store.local import Store
 from zsnlu.training.courses import Course, Lesson
 
-_EFFORTS = Effort(24, 11.0), Effort(120, 25.0)  # the second is for when the first finds nothing right
-_MOST_WRONG, _MOST_RIGHT, _STRAY_CONTEXT = 22, 6, 0.12
+_EFFORTS = Effort(20, 10.0), Effort(90, 22.0)  # the second is for when the first finds nothing right
+_MOST_WRONG, _MOST_RIGHT, _STRAY_CONTEXT = 26, 6, 0.12
 _USUAL_TIME = "2027-01-15T14:00+09:00"
 
 
@@ -40,13 +40,18 @@ class Choices:
     found: np.ndarray  # whether a lesson's answer was among them
 
 
-def _agreement(store: Store, candidate: Candidate, gold: Gold) -> int:
-    """How many of the columns that the gold names the program uses."""
+def _agreement(store: Store, candidate: Candidate, gold: Gold) -> float:
+    """How many of the columns that the gold names the program uses, less a little for each detour."""
     parts = list(walk(candidate.program))
+    named = {*gold.entries.get("pred", ()), *gold.uses}
+    # Yes or no is right by chance half of the time, whatever is tested.
+    detours = Rows if gold.answers and gold.answers[0] in ("true", "false") else Referred | Referring
+    stray = {c.label for part in parts if isinstance(part, detours) for c in part.columns if c.predicate is not None} - named
+    parts += [twin for part in parts if isinstance(part, Column) for twin in part.parts]
     parts += [column for part in parts if isinstance(part, OpenAt) for column in part.table.columns]
     numbers = (part.predicate for part in parts if isinstance(part, Column) and part.predicate is not None)
     names = {name for p in map(store.graph.predicates.__getitem__, numbers) for name in (p.id, p.label)}
-    return len(names & {*gold.entries.get("pred", ()), *gold.uses})
+    return len(names & named) + 1 / (2 + len(stray) * bool(gold.uses or gold.kind in ("lookup", "multi")))
 
 
 def verdicts(parse: Parse, gold: Gold) -> list[bool | None]:
@@ -61,11 +66,11 @@ def verdicts(parse: Parse, gold: Gold) -> list[bool | None]:
         plausible = not result.reason and total_of(result) <= 30 * len(wanted)
         known[result] = plausible and is_right([entry.to_dict() for entry in answers_of(store, result)], gold)
     agreements = [_agreement(store, c, gold) if known[c.result] else -1 for c in parse.candidates]
-    lucky = None if wanted[0] not in ("true", "false") else False
-    best = max(agreements)
-    if lucky is False and not best and gold.uses:
+    best, yes_or_no = max(agreements), wanted[0] in ("true", "false")
+    if yes_or_no and best < 1 and gold.uses:
         return [False] * len(agreements)
-    return [agreement >= 0 and (agreement == best or lucky) for agreement in agreements]
+    least = int(best) if yes_or_no else 0
+    return [agreement >= least and (agreement == best or None) for agreement in agreements]
 
 
 def parses(course: Course, weights: Mapping[str, float]) -> Iterator[tuple[Lesson, Parse, list[bool | None]]]:
@@ -124,7 +129,7 @@ def choices(course: Course, weights: Mapping[str, float]) -> Choices:
         declined = not reached or not good or (not lesson.gold.answers and lesson.gold.kind != "nosubj")
         right += [*(n in good for n in kept), declined]
         sizes.append(len(kept) + 1)
-        lesson_weights.append(course.weight)
+        lesson_weights.append(course.weight * (reached or course.natural))
         found.append(reached)
     matrices = parts.matrix(len(features)), candidates.matrix(len(parts.ends) - 1)
     return Choices(

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import block_diag, csr_array, vstack
 
+from zsnlu.parser.outcomes import LATE
 from zsnlu.training.courses import MANY_KBS, Course
 from zsnlu.training.lessons import Choices, choices
 from zsnlu.training.workers import on_all_cores
@@ -31,14 +32,15 @@ def search(courses: Sequence[Course], weights: Weights) -> list[Choices]:
 def _renumbered(found: Choices, numbers: dict[str, int]) -> csr_array:
     new = np.array([numbers.get(name, -1) for name in found.features], np.int32)[found.parts.indices]
     matrix = csr_array(
-        (found.parts.data * (new >= 0), np.maximum(new, 0), found.parts.indptr), (found.parts.shape[0], len(numbers))
+        (found.parts.data * (new >= 0), np.maximum(new, 0), found.parts.indptr.copy()),
+        (found.parts.shape[0], len(numbers)),
     )
     matrix.eliminate_zeros()
     return matrix
 
 
 def optimise(
-    found: Sequence[Choices], start: Weights, prior: Weights, unreached: float, penalty: float = _PENALTY
+    found: Sequence[Choices], start: Weights, prior: Weights, unreached: float, penalty: float = _PENALTY, search_share: float = 0.3
 ) -> dict[str, float]:
     """`unreached` is the weight of lessons with no right program, which teach declining."""
     kbs = Counter(name for name, _ in {(name, each.course) for each in found for name in each.features})
@@ -49,6 +51,8 @@ def optimise(
     right, sizes = (np.concatenate([getattr(each, field) for each in found]) for field in ("right", "sizes"))
     weights = np.concatenate([each.weights * np.where(each.found, 1, unreached) for each in found])
     starts, centre = np.cumsum(sizes) - sizes, np.array([prior.get(name, 0.0) for name in names])
+    # The search goes by the other parts alone, so these must also rank well by themselves.
+    early = (abs(parts) @ np.array([name.startswith(LATE) for name in names], np.float32) == 0).astype(np.float32)
     # Steps are taken in units that suit how often each feature occurs.
     scale = 1 / np.sqrt(penalty + 0.01 * np.bincount(parts.indices, parts.data**2, len(names)))
 
@@ -60,11 +64,14 @@ def optimise(
 
     def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         vector = scaled * scale
-        scores = (candidates @ (parts @ vector.astype(np.float32))).astype(float)
-        (chances, of_all), (wanted, of_right) = softmax(scores), softmax(np.where(right, scores, -1e9))
-        slope = parts.T @ (candidates.T @ ((chances - wanted) * weights.repeat(sizes)).astype(np.float32))
-        away = vector - centre
-        return weights @ (of_all - of_right) + penalty * away @ away / 2, (slope + penalty * away) * scale
+        value, slope = penalty * (vector - centre) @ (vector - centre) / 2, penalty * (vector - centre)
+        of_parts, errors = parts @ vector.astype(np.float32), np.zeros(parts.shape[0], np.float32)
+        for counted, share in ((np.ones_like(early), 1.0), (early, search_share)):
+            scores = (candidates @ (of_parts * counted)).astype(float)
+            (chances, of_all), (wanted, of_right) = softmax(scores), softmax(np.where(right, scores, -1e9))
+            errors += counted * (candidates.T @ (share * (chances - wanted) * weights.repeat(sizes)).astype(np.float32))
+            value += share * weights @ (of_all - of_right)
+        return value, (slope + parts.T @ errors) * scale
 
     first = np.array([start.get(name, 0.0) for name in names]) / scale
     fitted = minimize(loss, first, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5}).x * scale

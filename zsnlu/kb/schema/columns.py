@@ -65,6 +65,7 @@ class Column:
     high: np.ndarray
     truth: np.ndarray  # whether the row "has" it: ○, あり, 12台 against ×, なし, 0; else UNKNOWN
     targets: np.ndarray  # the row that the cell refers to, or -1
+    parts: tuple["Column", ...] = ()  # if it is several read as one
 
     @property
     def kind(self) -> Kind:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from datetime import date
 from functools import lru_cache
 from itertools import product
 
@@ -14,7 +15,7 @@ from zsnlu.parser.utterance import Bound, Cue, TokenSet, token_set
 from zsnlu.parser.word_likeness import shape_of
 from zsnlu.query.operators import Compare, During, Exceeds
 from zsnlu.text.amounts import Amount, readings
-from zsnlu.text.operators import DAY_PARTS, Relation
+from zsnlu.text.operators import DAY_PARTS, Relation, phrase
 from zsnlu.text.question import TokenRange
 
 TIMES = ("date", "clock", "day of year")
@@ -75,6 +76,17 @@ def _plausibility(column: Column, low: float, high: float) -> str:
     return "near" if least / 3 - slack <= high and low <= most * 3 + slack else "far"
 
 
+def _in_its_year(column: Column, low: float, high: float) -> int:
+    """The days from 2月13日 of about now to that of the nearest year in which the column's dates lie."""
+    least, most = _extent(column)
+    if not 1 < least <= most < date.max.toordinal() or not 1 < low < date.max.toordinal() or (high >= least and low <= most):
+        return 0
+    day = date.fromordinal(int(low))
+    years = range(date.fromordinal(int(least)).year, date.fromordinal(int(most)).year + 1)
+    shifts = [date(year, day.month, 1).toordinal() + day.day - 1 - int(low) for year in years]
+    return min((shift for shift in shifts if high + shift >= least and low + shift <= most), key=abs, default=0)
+
+
 def _bounded(space: Workspace, span: TokenRange, said: Bound, amount: Amount, source: str) -> Iterator[Grounding]:
     utterance, store, headers = space.utterance, space.store, space.alignment.headers
     bound, relations, last = said.name, said.relations, max(said.end, span[1])
@@ -85,17 +97,21 @@ def _bounded(space: Workspace, span: TokenRange, said: Bound, amount: Amount, so
     names = [c for c in sure if c.kind == Kind.NAME]
     one, two = utterance.following(last)
     counter = utterance.words[span[1] - 1].key
+    undated = source.startswith("time False") and bool(phrase("month_alone").match(utterance.question.piece(*span)))
     for column in [
         *space.likeliest("bounded", sure, window, 3),
         *space.likeliest("bounded", likely, window, 3),
         *names,
     ]:
         low, high, sureness = convertible[column]
+        if undated and column.profile.dimension == "date" and (shift := _in_its_year(column, low, high)):
+            low, high, sureness = low + shift, high + shift, "same in another year"
         kind, number = "time" if column.profile.dimension in TIMES else "amount", column.predicate
         shared = [
             f"bound {source} {sureness}", f"bound {source} {bound} {column.kind}",
             f"bound {kind} {_plausibility(column, low, high)}", f"bound among {min(len(sure), 3)} {sureness}",
-            f"bound {source} preamble {span[0] < utterance.preamble}",
+            f"bound {source} preamble {span[0] < utterance.preamble}", f"bound {sureness} counted {counter[-2:] * (not counter.isdecimal())}",
+            *(f"bound after cue {cue.name}" for cue in utterance.found(*utterance.cues) if 0 <= span[0] - cue.end <= 1),
             f"bound counter in header {counter in column.label and not counter.isdecimal()} {sureness}",
         ]  # fmt: skip
         for relation in relations:
@@ -174,6 +190,7 @@ def _between_columns(space: Workspace) -> Iterator[Grounding]:
                     *(f"limit {lemma}" for lemma in headers.lemmas[others]),
                     *(f"measured {lemma}" for lemma in headers.lemmas[own]),
                 ]
+                flags += [f"exceeds limit said {bool(space.gains[space.alignment.slots_in(cue.start - 2, cue.end), others].max(initial=0) > 1)}"]
                 step = space.use("limit", other, before, *flags) + space.use("measured", column, window)
                 node, span = Exceeds(column, relation, other), (cue.start, tokens.bit_length())
                 yield space.ground(node, column.holders, span, "exceeds", step._replace(tokens=tokens))

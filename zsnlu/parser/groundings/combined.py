@@ -16,7 +16,7 @@ from zsnlu.parser.weights import size_of
 from zsnlu.query.operators import Contains, Either, Not, Referred, Referring, Select
 from zsnlu.text.operators import agreement, phrase
 
-_MOST_PLAIN, _MOST_COMBINED, _MOST_LIFTED, _MOST = 20, 5, 10, 28
+_MOST_PLAIN, _MOST_COMBINED, _MOST_LIFTED, _MOST = 20, 5, 10, 24
 _NEGATION_REACH, _OR_REACH = 6, 7
 
 
@@ -30,7 +30,7 @@ def _pieces(space: Workspace, words: list[Grounding]) -> Iterator[Grounding]:
     """濃口 and 10L, of one name."""
     for one, other in permutations(words, 2):
         rows = one.rows & other.rows
-        if rows and 0 <= other.start - one.end <= 2 and one.node.columns == other.node.columns:
+        if rows and 0 <= other.start - one.end <= 2 and one.node.columns == other.node.columns and one.node != other.node:
             narrows = f"pieces {one.sort} {rows != one.rows} {rows != other.rows} {size_of(rows.bit_count())}"
             step = (
                 one.step
@@ -56,7 +56,7 @@ def _either(space: Workspace, firsts: list[Grounding], found: list[Grounding]) -
             same = one.node.columns == other.node.columns or one.sort[:4] == other.sort[:4] == "name"
             cue = next((cue for cue in utterance.found("or") if cue.tokens & between), None)
             listing = phrase("listing").search(gap)
-            if one.rows != other.rows and (cue or (same and listing)):
+            if other.rows & ~one.rows and (cue or (same and listing)):
                 how = (
                     gap.strip("、 『』「」")[:3]
                     if phrase("listing").fullmatch(gap)
@@ -119,6 +119,8 @@ def _negation_flags(space: Workspace, inner: Grounding, cue: Cue) -> tuple[str, 
     kind = next((column.kind for column in inner.node.columns), Kind.NAME)
     return (
         f"not {cue.text}",
+        f"not by way of {' '.join(space.utterance.lemma(n) for n in range(inner.end, cue.start))[:12]} {cue.name}",
+        f"not twice {isinstance(inner.node, Not)} {inner.sort[:3]}",
         f"not {cue.name} {inner.sort} {kind}",
         f"not after {min(len(between), 3)} words {min(nouns, 2)} nouns {cue.start < inner.start}",
     )
@@ -144,7 +146,9 @@ def ground(space: Workspace) -> list[Grounding]:
     """The likeliest, in the order of the question."""
     words = _best(space, ground_words(space), _MOST_PLAIN)
     words = _best(space, words + _best(space, _pieces(space, words), _MOST_COMBINED), _MOST_PLAIN + 2)
-    space.names = [grounding for grounding in words if grounding.rows.bit_count() <= 3][:4]
+    space.names = [grounding for grounding in words if grounding.rows.bit_count() <= 3]
+    space.names = list({(name.rows, name.start): name for name in reversed(space.names)}.values())
+    space.names = sorted(space.names, key=space.worth, reverse=True)[:4]
     space.named = space.names[0].step.tokens if space.names else 0
     others = [
         *ground_amounts(space),
@@ -152,7 +156,8 @@ def ground(space: Workspace) -> list[Grounding]:
         *ground_marks(space),
         *ground_relative(space, space.names),
     ]
-    found = _best(space, words + others, _MOST_PLAIN + 4)
+    plain = _best(space, words + others, _MOST_PLAIN + 4)
+    found = list(plain)
     either = _best(space, _either(space, found, found), _MOST_COMBINED)
     found += either + _best(space, _either(space, either[:2], found), 2)
     if space.store.links:
@@ -160,5 +165,11 @@ def ground(space: Workspace) -> list[Grounding]:
         found += lifted + _best(space, _lifted(space, [g for g in lifted[:4] if isinstance(g.node, Referring)]), 2)
     negated = _best(space, _negated(space, found), 2 * _MOST_COMBINED)
     found += negated + _best(space, _negated(space, negated[:3]), 2)
-    found = _best(space, found, _MOST) + _best(space, ground_unknown(space, words), 2)
+    chosen = _best(space, found, _MOST)
+    chosen += [grounding for grounding in either[:1] if all(grounding is not other for other in chosen)]
+    taken = 0
+    for grounding in plain:  # each word keeps its best plain meaning, however many combinations outscore it
+        chosen += [grounding] * (bool(grounding.step.tokens & ~taken) and all(grounding is not g for g in chosen))
+        taken |= grounding.step.tokens
+    found = chosen + _best(space, ground_unknown(space, words), 2)
     return sorted(found, key=lambda grounding: grounding.start)

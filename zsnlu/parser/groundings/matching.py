@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from zsnlu.kb.index.words import LONGEST_SPELLING, Fit, Hit
+from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.drafts import Workspace
 from zsnlu.parser.utterance import token_set
-from zsnlu.parser.weights import Features, graded
-from zsnlu.ranker.surface import common_length, tell_apart
+from zsnlu.parser.weights import Features, graded, size_of
+from zsnlu.ranker.surface import common_length, edits, tell_apart
 from zsnlu.text.normal import fold
 from zsnlu.text.operators import agreement, sides
 from zsnlu.text.spelling import joined, script, spellings
@@ -42,6 +43,15 @@ def _inside_a_number(pieces: list[str], space: Workspace, at: int) -> bool:
     return digits or "." in (pieces[at - 1], pieces[at])
 
 
+def _least_fit(text: str, first_script: str, bounded: bool, by_sound: bool) -> int:
+    """The likelier that some letters meet by chance, the firmer the boundaries that a cell must have around them."""
+    if (by_sound and len(text) <= 1 + (first_script == "kanji")) or (not bounded and len(text) == 1):
+        return Fit.WHOLE + 1
+    if not bounded and len(text) <= 3:
+        return Fit.ITEM
+    return Fit.WORD if by_sound or len(text) <= (1 if first_script in ("kanji", "katakana") else 2) else Fit.PART
+
+
 def _spelled(space: Workspace) -> Iterator[Match]:
     utterance, index = space.utterance, space.store.words
     words, written = utterance.words, spellings(utterance.question.tokens)
@@ -60,20 +70,14 @@ def _spelled(space: Workspace) -> Iterator[Match]:
                 by_sound = how == "heard"
                 hits = index.hits(text, by_sound) if index.occurs(text) and len(text) > by_sound * 2 - 1 else ()
                 bounded = words[start].content and (words[end - 1].content or len(text) > 2)
-                for hit in hits:
-                    part_is_long = len(text) > (1 if script(words[start].surface[0]) in ("kanji", "katakana") else 2)
-                    if (bounded or (hit.fit >= Fit.ITEM and len(text) > 1) or len(text) > 3) and (
-                        hit.fit > Fit.PART or part_is_long
-                    ):
-                        if not by_sound or (
-                            hit.fit > Fit.PART and len(text) > 1 + (script(words[start].surface[0]) == "kanji")
-                        ):
-                            yield Match(start, end, text, how, hit)
+                least = _least_fit(text, script(words[start].surface[0]), bounded, by_sound)
+                yield from (Match(start, end, text, how, hit) for hit in hits if hit.fit >= least)
 
 
-def _longest(matches: list[Match]) -> list[Match]:
+def _longest(space: Workspace, matches: list[Match]) -> list[Match]:
     """A match gives way to a longer one in the same column, and a sound to a spelling."""
     kept: list[Match] = []
+    columns, words = space.store.schema.columns, space.utterance.words
     for match in sorted(matches, key=lambda m: (m.start - m.end, m.how != "typed", -m.hit.fit)):
         start, end, _, how, hit, _ = match
         rivals = [m for m in kept if m.hit.column == hit.column and m.start <= start and end <= m.end]
@@ -82,19 +86,33 @@ def _longest(matches: list[Match]) -> list[Match]:
             m.hit.rows == hit.rows for m in rivals if m.hit.fit >= hit.fit
         ):
             continue
-        if (
-            not any(
-                m.hit.fit > Fit.PART and m.how == "typed" and m.spelling[-1] >= "ゖ" for m in rivals if m not in same
-            )
-            or hit.fit == Fit.WHOLE
-        ):
+        longer = [
+            m
+            for m in kept
+            if m.start <= start and end <= m.end and (m.start, m.end) != (start, end) and m.how == "typed"
+            if (m.hit.fit == Fit.WHOLE and columns[m.hit.column].kind == Kind.NAME and hit.fit < Fit.WHOLE)
+            or (m in rivals and (m.hit.fit == Fit.WHOLE or hit.fit < Fit.WHOLE) and m.hit.fit > Fit.PART)
+            if m.hit.fit == Fit.WHOLE or words[m.end - 1].content
+        ]  # fmt: skip
+        if not longer:
+            # Spaces and signs in running text do not set an item apart.
+            if columns[hit.column].kind in (Kind.ADDRESS, Kind.PROSE) and hit.fit == Fit.WORD:
+                kept = [m for m in kept if m not in same or m.how != how]
             kept.append(match)
     return kept[:_MOST_MATCHES]
 
 
+def of_the_edits(said: str, name: str) -> Features:
+    """A dropped kana is a slip, a dropped ending a shortening, and another kanji another name."""
+    found, slip = edits(said, name), set(said) <= set(name)
+    kinds = (" for ".join(f"{script(text[0])} {min(len(text), 2)}" if text else "none" for text in pair) for pair in found[:3])
+    shape = f"edits {min(len(found), 3)} of {size_of(len(said))} letters, none foreign {slip}"
+    return dict.fromkeys((shape, *(f"edit {kind} {slip}" for kind in kinds)), 1.0)
+
+
 def _single_words(space: Workspace) -> list[int]:
     alignment = space.alignment
-    return [token for token, sort in zip(alignment.tokens, alignment.sorts, strict=True) if sort != "asking"]
+    return [token for token, sort in zip(alignment.tokens, alignment.sorts, strict=True) if sort not in ("asking", "filler")]
 
 
 def _synonyms(space: Workspace) -> Iterator[Match]:
@@ -131,6 +149,7 @@ def _alike(space: Workspace, matches: list[Match]) -> Iterator[Match]:
             lead = by_tuned + by_plain - float(np.partition(both[row], -2)[-2]) if both.shape[1] > 1 else 0.0
             likeness = graded("alike tuned", by_tuned) | graded("alike plain", by_plain) | graded("alike lead", lead)
             likeness |= graded("alike letters", shared) | graded("alike ranks", table.rarity(said))
+            likeness |= of_the_edits(said, spelled) if shared > 0.5 else {}
             likeness |= {
                 "alike but told apart": tell_apart(said, spelled),
                 "alike but in another cell": bool(space.matched & token_set(start, end)),
@@ -154,6 +173,7 @@ def _cut(space: Workspace) -> Iterator[Match]:
             pieces = next((found for pair in ends if (found := list(filter(words.occurs, pair)))), [])
         for piece in pieces:
             how, share = "cut" if word.noun else "stem", graded("cut share", len(piece) / len(word.key))
+            share[f"{how} off {script(word.surface[0])} {min(len(word.key) - len(piece), 3)}"] = 1
             yield from (Match(token, token + 1, piece, how, hit, share) for hit in words.hits(piece)[:3])
 
 
@@ -163,13 +183,18 @@ def in_the_sentence(space: Workspace, start: int, end: int, sort: str) -> Featur
     features = {f"{sort} before {one}": 1.0, f"words before {two}": 1.0, f"{sort} tokens": min(end - start, 6) / 3}
     features[f"{sort} in preamble"] = start < utterance.preamble
     features[f"{sort} attached {utterance.attached(start)} {utterance.attached(end)}"] = 1
+    tokens = token_set(start, end)
+    features |= {f"words in cue {cue.name}": 1 for cue in utterance.found(*utterance.cues) if not tokens & ~cue.tokens}
+    features[f"{sort} in a header"] = space.alignment.in_a_header(space.alignment.slots_in(start, end))
+    features[f"{sort} without a noun"] = not any(word.noun for word in utterance.words[start:end])
+    features[f"{sort} quoted"] = utterance.lemma(start - 1) in "「『" and utterance.lemma(end) in "」』"
     for role in ("subj", "obj", "pred"):
         features |= graded(f"{sort} tagged {role}", sum(chances[role][start:end]) / (end - start))
     return features
 
 
 def find_matches(space: Workspace) -> list[Match]:
-    matches = _longest(list(_spelled(space)))
+    matches = _longest(space, list(_spelled(space)))
     for match in matches:
         space.matched |= token_set(match.start, match.end) if match.hit.fit > Fit.PART and match.how == "typed" else 0
     known = {(m.start, m.end, m.hit.column, m.hit.rows): m for m in matches}

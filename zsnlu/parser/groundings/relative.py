@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from zsnlu.parser.drafts import Grounding, Step, Workspace
 from zsnlu.parser.groundings.amounts import in_base_unit
 from zsnlu.parser.ranks import degree_step, degrees
+from zsnlu.parser.twins import widened
 from zsnlu.parser.utterance import token_set
 from zsnlu.query.operators import Beyond, Within
 from zsnlu.query.operators.comparison import MIRRORED
@@ -35,7 +36,8 @@ def _beyond(space: Workspace, name: Grounding) -> Iterator[Grounding]:
                 step = (
                     name.step + degree_step(space, degree, column, window) + Step((space.flags("beyond"),), than.tokens)
                 )
-                span = name.start, max(degree.end, than.end)
+                column, widening = widened(space, column, space.named_rows)
+                step, span = step + widening, (name.start, max(degree.end, than.end))
                 yield space.ground(
                     Beyond(column, ">" if sign > 0 else "<", name.node), column.holders, span, "beyond", step
                 )

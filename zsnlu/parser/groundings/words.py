@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
+from zsnlu.kb.index.words import Fit
 from zsnlu.kb.rows import RowSet
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Grounding, Step, Workspace
-from zsnlu.parser.groundings.matching import PLAIN, Match, find_matches, in_the_sentence
+from zsnlu.parser.groundings.matching import PLAIN, Match, find_matches, in_the_sentence, of_the_edits
 from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Part, graded, size_of
 from zsnlu.query.operators import Contains, Named
 from zsnlu.ranker.link import Choice
 from zsnlu.ranker.surface import common_length, tell_apart
 from zsnlu.text.normal import fold
+from zsnlu.text.operators import agreement
 from zsnlu.text.spelling import script
 
 _LEAST_LINK = 0.1
@@ -56,19 +58,22 @@ def _grounding(
         *[f"{sort} inside a longer match"] * any(m.end - m.start > end - start for m in rivals),
         *[f"{sort} fits better elsewhere"] * any(m.hit.fit > hit.fit for m in rivals),
         *[f"{sort} only here"] * (not rivals),
-        *[f"{sort} fits better here"] * any(m[:2] == match[:2] and m.hit.column == hit.column and m.hit.fit > hit.fit for m in matches),
+        f"{sort} {how in PLAIN} {fit} among {len(column.rows).bit_length() // 2} cells",
+        *[f"{column.kind} fits worse here"] * any(m[:2] == match[:2] and m.hit.column == hit.column and Fit.PART < m.hit.fit < hit.fit for m in matches),
+        *[f"{sort} {column.kind} {fit} fits better here", f"{sort} fits better here"] * any(m[:2] == match[:2] and m.hit.column == hit.column and m.hit.fit > hit.fit for m in matches),
+        *[f"{sort} part goes on in {script(hit.example[at])} {min(len(hit.example) - at, 3)}" for at in [hit.at + len(spelling)] if hit.fit == Fit.PART and at < len(hit.example)],
         *[f"{sort} in every row"] * (hit.rows == column.holders),
         *[f"{sort} {fit} in an amount"] * any(token_set(*span) & tokens for span, *_ in utterance.amounts),
         *[f"{sort} cuts an amount"] * any(token_set(*s) & tokens and token_set(*s) & ~tokens for s, *_ in utterance.amounts),
         *[f"{sort} {column.kind} in a time"] * any(token_set(*span) & tokens for span, _ in utterance.times),
     ]  # fmt: skip
     if column.predicate is not None:
-        names += [
-            f"side {side} before {utterance.following(end)[0]} {utterance.lemma(end)}"
-            for side in space.alignment.headers.sides[column.predicate]
-        ]
+        held = space.alignment.headers.sides[column.predicate]
+        names += [f"side {side} before {utterance.following(end)[0]}" for side in held]
+        names += [f"words followed by a side {agreement(utterance.sides_after(end), held)}"]
     features = dict.fromkeys(names, 1.0) | likeness | in_the_sentence(space, start, end, sort)
     features |= graded(f"{sort} share of cell", len(spelling) / len(hit.example)) | graded(f"{sort} rarity", rarity)
+    features |= graded(f"{sort} {how in PLAIN} {fit} share of cell", len(spelling) / len(hit.example))
     features |= graded(f"{sort} share of rows", hit.rows.bit_count() / column.holders.bit_count())
     features |= graded(
         f"{sort} linked", max((p for at, rows, p in links if at & tokens and rows & hit.rows), default=0)
@@ -98,6 +103,7 @@ def _from_links(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]
             features |= graded("link letters", common_length(said, name) / len(said)) | {
                 "link told apart": tell_apart(said, name)
             }
+            features |= of_the_edits(said, name)
             features |= graded("link share of name", common_length(said, name) / (len(name) or 1))
             features["link with other digits or letters"] = not {c for c in said if c.isascii()} <= set(name)
             features[f"link literal {store.graph.is_literal(choice.entry)}"] = 1
