@@ -5,13 +5,15 @@ from typing import NamedTuple
 from zsnlu.answer.entries import things
 from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Kind
+from zsnlu.parser.groundings.unknown import UNKNOWN
 from zsnlu.parser.parse import Candidate, Parse
-from zsnlu.query.operators import Rank, Select, Values
+from zsnlu.query.operators import Lacking, Rank
 from zsnlu.query.voice import MOST_LISTED, Voice, brief, listed, say
 from zsnlu.results import Entry
 from zsnlu.text.normal import fold
 
-_EXAMPLES, _CHAT, _CLOSE = 3, 0.5, 0.45
+_EXAMPLES, _CHAT, _CLOSE, _LIKELY_ABSENT = 3, 0.5, 0.45, 0.4
+_REASONS = {"subj": "no_entity", "pred": "no_predicate", "obj": "no_value"}
 
 
 class Declined(NamedTuple):
@@ -58,23 +60,18 @@ def understood(candidate: Candidate, voice: Voice) -> Declined:
 
 
 def _missing(parse: Parse, best: Candidate) -> tuple[str, int, int] | None:
-    """The role and the tokens of the noun that the best program explains worst."""
-    space, draft = parse.space, best.draft
+    """The role and the tokens of what the best program takes the KB to lack."""
+    space, groundings = parse.space, best.draft.groundings
     utterance, alignment = space.utterance, space.alignment
-    for link in utterance.reading.links:
-        if (
-            link.entry is None
-            and not all(draft.step.tokens >> n & 1 for n in range(*link.span))
-            and link.role == "subj"
-        ):
-            return link.role, *link.span
-    nouns = [slot for slot in space.readings(draft) if alignment.sorts[slot] in ("noun", "numeral")]
-    if not nouns:
+    for start, end in ((g.start, g.end) for g in groundings if g.sort == UNKNOWN):
+        return max(_REASONS, key=lambda role: sum(alignment.chances[role][start:end])), start, end
+    lacked = best.draft.step.tokens & ~sum({grounding.step.tokens for grounding in groundings})
+    opposed = [slot for slot in space.readings(best.draft) if alignment.has_minimal_pair(slot)]
+    nouns = opposed or [slot for slot, bit in enumerate(alignment.bits) if lacked & bit and alignment.sorts[slot] == "noun"]
+    nouns = [slot for slot in nouns if "asking" not in (alignment.sorts[n] for n in alignment.slots_in(*utterance.compounds[alignment.tokens[slot]]))]
+    if not nouns or not isinstance(best.program, Lacking):
         return None
-    token = alignment.tokens[min(nouns, key=lambda slot: max(draft.read[slot], draft.unread[slot]))]
-    start, end = utterance.compounds[token]
-    role = max(("subj", "pred", "obj"), key=lambda role: alignment.chances[role][token])
-    return None if space.matched >> token & 1 and end - start == 1 else (role, start, end)
+    return "pred", *utterance.compounds[alignment.tokens[max(nouns, key=lambda slot: space.lacked[slot].score)]]
 
 
 def _close(parse: Parse, best: Candidate, role: str, start: int, end: int, voice: Voice) -> list[str]:
@@ -96,21 +93,15 @@ def _close(parse: Parse, best: Candidate, role: str, start: int, end: int, voice
     ]
 
 
-def not_understood(parse: Parse, voice: Voice) -> Declined:
-    utterance, best = parse.space.utterance, parse.candidates[0]
+def not_understood(parse: Parse, best: Candidate, chance: float, voice: Voice) -> Declined:
+    """It says that the KB lacks something only when that is the likely reading."""
+    utterance, thanks = parse.space.utterance, parse.space.utterance.found("thanks")
     chat = utterance.reading.sense.types[voice.store.index.type_number["chat"]] > _CHAT
-    if (chat or utterance.found("thanks")) and not (best.draft.groundings and isinstance(best.program.rows, Select)):
-        return Declined("chat", say("thanks" if utterance.found("thanks") else "chat"))
-    if utterance.found("request") or not (missing := _missing(parse, best)):
+    if (chat or thanks) and all(grounding.sort in (UNKNOWN, "context") for grounding in best.draft.groundings):
+        return Declined("chat", say("thanks" if thanks else "chat"))
+    if utterance.found("request") or chance < _LIKELY_ABSENT or not (missing := _missing(parse, best)):
         return Declined("unsure", say("unsure"))
     role, start, end = missing
-    reason = {"subj": "no_entity", "pred": "no_predicate", "obj": "no_value"}[role]
-    if (
-        role == "pred"
-        and isinstance(best.program, Values)
-        and parse.space.gains[parse.space.alignment.slots_in(start, end)].min(axis=0).max() > 3
-    ):
-        return Declined("unsure", say("unsure"))
-    close = _close(parse, best, role, start, end, voice)
-    hint = say("close", values="".join(say("quoted", words=words) for words in dict.fromkeys(close))) if close else ""
-    return Declined(reason, say(reason, words=brief(utterance.typed(start, end))) + hint)
+    close = "".join(say("quoted", words=words) for words in dict.fromkeys(_close(parse, best, role, start, end, voice)))
+    hint = say("close", values=close) if close else ""
+    return Declined(_REASONS[role], say(_REASONS[role], words=brief(utterance.typed(start, end))) + hint)

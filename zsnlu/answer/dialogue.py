@@ -101,13 +101,12 @@ class Responder:
             return None
         return self._answered(mapping, program, program.say(Voice(self.store), result), 1.0)
 
-    def _after_a_miss(self, parse: Parse, declined: Declined, context: Context, last: Program | None) -> Context:
+    def _after_a_miss(self, best: Candidate, declined: Declined, context: Context, last: Program | None) -> Context:
         """Small talk changes nothing. After an unknown name, the old subject is no longer the topic."""
-        best = parse.candidates[0]
         if declined.reason == "chat":
             return context
         named = any(grounding.sort != "context" for grounding in best.draft.groundings)
-        if declined.reason == "no_predicate" and (named or last):
+        if declined.reason in ("no_predicate", "unsure") and best.draft.rows and (named or last):
             return self._context("", Things(best.program.rows)) if named else replace(context, question="")
         return self._context("", replace(last, rows=Named(()))) if last and not isinstance(last, Which) else Context()
 
@@ -140,7 +139,7 @@ class Responder:
         chance = max(chances)
         best = parse.candidates[chances.index(chance)]
         if (answer := self._decide(mapping, parse, best, chance, threshold)) is None:
-            declined = not_understood(parse, Voice(self.store))
+            declined = not_understood(parse, best, chance, Voice(self.store))
             withheld = 0.0 if best.result.reason else chance
-            answer = self._declined(mapping, declined, self._after_a_miss(parse, declined, context, last), withheld)
+            answer = self._declined(mapping, declined, self._after_a_miss(best, declined, context, last), withheld)
         return replace(answer, programs=_explanations(parse, chances)) if explain else answer

@@ -33,7 +33,7 @@ _LINK, _COMPOUND, _SPAN, _TAGGED = (
 _LISTED = len(OF_HEADERS) + len(_IN_CONTEXT)
 _COMPOUND_LISTED, _AGREES = _LISTED + len(Listed), _LISTED + len(Listed) + 1
 _RIVAL = _AGREES + len(_CLASHES)
-_LONGEST_HEADER, _MOST_WORDS = 8, 48
+_LONGEST_HEADER, _MOST_WORDS, _NEVER = 8, 48, -50.0
 _FIRMEST = (
     Listed.HEADER, Listed.SYNONYM, Listed.PHRASING, Listed.WORD, Listed.SYNONYM_OF_HEAD, Listed.SYNONYM_OF_WORD,
     Listed.WORD_OF_PHRASING,
@@ -72,7 +72,8 @@ class Alignment:
         self.alike = [likeness.of(utterance.words[token]) for token in self.tokens]
         self.chances = utterance.reading.sentence.tagging.chances
         self.sides, self._negations = self._sides(), dict(_negated_verbs(utterance))
-        self.raw = self._raw()
+        self.raw, self.naming_a_table = self._raw(), set[int]()
+        self.any_minimal_pair = bool(self.raw[:, :, _RIVAL + 2].any())
         self.sorts = [self._sort(token) for token in self.tokens]
         self._expanded, self._as_table = READ.expand(self.raw), READ_AS_TABLE.expand(self._raw_for_tables())
         blocks = (
@@ -81,6 +82,8 @@ class Alignment:
         )
         self.scores = np.concatenate(list(blocks), axis=1)  # slot x reader
         self.scores[:, : self.predicates] += [alike.lexical for alike in self.alike]
+        self.scores[[sort == "filler" for sort in self.sorts]] = _NEVER
+        self.scores[[sort in ("other", "asking") for sort in self.sorts], self.predicates :] = _NEVER
         self.by_reader: list[list[float]] = self.scores.T.tolist()
         self.read = cache(
             lambda slot, reader: Part(self.by_reader[reader][slot], partial(self._features, slot, reader))
@@ -160,11 +163,14 @@ class Alignment:
         flags = self.raw[slot, predicate, _LISTED : _LISTED + Listed.SIBLING].tolist()
         return next((how.name.lower() for how in _FIRMEST if flags[how]), "likeness")
 
+    def has_minimal_pair(self, slot: int) -> bool:
+        return bool(self.raw[slot, :, _RIVAL + 2].any() and not self.raw[slot, :, _LISTED].any())
+
     def agrees(self, slot: int, predicate: int) -> bool:
         return bool(self.raw[slot, predicate, _AGREES])
 
     def contradiction(self, slot: int, predicate: int) -> str:
-        conflicts, minimal = self.raw[slot, predicate, [_AGREES + 1, _RIVAL + 2]].tolist()
+        conflicts, minimal = self.raw[slot, predicate, _AGREES + 1], self.raw[slot, predicate, _RIVAL + 2]
         return "" if not conflicts else "minimal pair" if minimal else "other side"
 
     def _add_compound(self, raw: np.ndarray, compound: TokenRange) -> None:
@@ -193,6 +199,11 @@ class Alignment:
     def _raw_for_tables(self) -> np.ndarray:
         utterance, chances = self.utterance, self.chances
         of_tables = np.array([alike.of_tables for alike in self.alike], np.float32)
+        for start, end in {utterance.compounds[token] for token in self.tokens}:
+            key, slots = utterance.question.key(start, end), self.slots_in(start, end)
+            for table in (number for number, keys in enumerate(self.headers.table_keys) if key in keys):
+                of_tables[slots, table, OF_TABLES.index("is a name")] = of_tables[slots, table, 0] = 1
+                self.naming_a_table.update(slots)
         places = [
             (
                 chances["pred"][n],

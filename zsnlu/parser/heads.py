@@ -15,13 +15,21 @@ from zsnlu.query.program import Program
 from zsnlu.store.local import Store
 from zsnlu.text.operators import phrase
 
-_ASKED, _SPLITS, _CLEAR, _FEW_ROWS = 4, 4, 1.5, 30
+_ASKED, _SPLITS, _FEW_ROWS = 4, 4, 30
+_TELLING, _CLEAR = 0.2, 1.2  # what a word gains from a column
 _NOTHING = Step()
 
 
 def _agree(store: Store, column: Column, rows: RowSet) -> bool:
     few = column.kind != Kind.LIST and rows.bit_count() <= _FEW_ROWS and not rows & ~column.holders
     return few and len(set(column.terms[store.cells(column, rows)].tolist())) == 1
+
+
+def _misplaced(draft: Draft, name: Grounding) -> bool:
+    """A name is tested for only after a description, as in 一番安いのはAですか."""
+    own = [grounding for grounding in draft.groundings if grounding.sort != "context"]
+    named = draft.rows.bit_count() == 1 and all(grounding.sort.startswith("name") for grounding in own)
+    return not draft.history and (named or (name.start < own[-1].start and own[-1].sort != "beyond"))
 
 
 class Heads:
@@ -80,6 +88,8 @@ class Heads:
                 draft, About(draft.node), "about", Step(tokens=sum(c.tokens for c in self.utterance.found("about")[:1]))
             )
         for column in self.space.likeliest("asked", self.columns(draft), free, _ASKED if count else 1):
+            if count == 1 and any(grounding.node == Has(column) for grounding in draft.groundings):
+                continue
             step, values = self._asked(draft, "asked", column, free), Values(draft.node, (column,))
             yield self.finish(draft, values, "values", step)
             if count > 1:
@@ -94,7 +104,8 @@ class Heads:
         space, alignment, free = self.space, self.space.alignment, self.free(draft)
         slots = [slot for slot, bit in enumerate(alignment.bits) if free & bit and bit >> self.utterance.preamble]
         if slots and draft.rows:
-            taken = sum(alignment.bits[slot] for slot in slots if not space.matched & alignment.bits[slot])
+            unknown = (slot for slot in slots if slot not in alignment.naming_a_table and alignment.sorts[slot] != "filler")
+            taken = sum(alignment.bits[slot] for slot in unknown) & ~space.matched
             parts = tuple(space.lacked[slot] for slot in slots if taken & alignment.bits[slot])
             yield self.finish(draft, Lacking(draft.node), "lacking", Step(parts, taken))
 
@@ -108,13 +119,17 @@ class Heads:
     def _splits(self, free: TokenSet) -> list[int]:
         """Where one thing that is asked may end, and another start."""
         space, utterance, tokens = self.space, self.utterance, self.space.alignment.tokens
-        telling = space.gains[:, : space.alignment.predicates].max(axis=1, initial=0) > 0.3
+        telling = space.gains[:, : space.alignment.predicates].max(axis=1, initial=0) > _TELLING
         slots, found = [slot for slot, bit in enumerate(space.alignment.bits) if free & bit and telling[slot]], []
         for one, other in pairwise(slots):
             gap = utterance.between(tokens[one] + 1, tokens[other])
             if " " in gap or phrase("between_facts").search(gap) or (not gap and self._of_two_columns(one, other)):
                 found.append(tokens[other])
         return found[-_SPLITS:]
+
+    def _spoken_of(self, column: Column, tokens: TokenSet) -> bool:
+        slots = [slot for slot, bit in enumerate(self.space.alignment.bits) if tokens & bit]
+        return bool(self.space.gains[slots, column.predicate].max(initial=0) > _TELLING)
 
     def _joint(self, cut: int, free: TokenSet) -> str:
         nouns = [n for n in self.space.alignment.tokens if n < cut and free >> n & 1]
@@ -134,7 +149,7 @@ class Heads:
             for asked in product(
                 *(space.likeliest("listed", columns, part, 2 if len(cuts) == 1 else 1) for part in parts)
             ):
-                if len(set(asked)) == len(asked):
+                if len(set(asked)) == len(asked) and all(map(self._spoken_of, asked, parts)):
                     steps = (self._asked(draft, "listed", *pair) for pair in zip(asked, parts, strict=True))
                     yield self.finish(
                         draft, Values(draft.node, asked), "several", sum(steps, Step((space.flags(*flags),)))
@@ -178,11 +193,10 @@ class Heads:
         if not draft.groundings or not count:
             return
         scope = space.scope_of(draft.rows)
-        by_name = not draft.history and all(grounding.sort.startswith("name") for grounding in draft.groundings)
         for test in self.groundings:
             if (
                 test.sort == "unknown"
-                or (by_name and count == 1 and test.sort.startswith(("name", "either name")) and test.rows.bit_count() < 3)
+                or (test.sort.startswith(("name", "either name")) and test.rows.bit_count() < 3 and _misplaced(draft, test))
                 or test.step.tokens & used
                 or not test.scope & scope
                 or (isinstance(test.node, Has) and count == 1)
@@ -195,7 +209,7 @@ class Heads:
                 *(f"test then {w}" for w in utterance.following(test.end)),
             )
             step = test.step + Step((space.flags(*flags),))
-            if not (both and isinstance(draft.groundings[-1].node, Either)):
+            if not (utterance.found("both") and any(g.sort == "either name" for g in (test, *draft.groundings))):
                 yield self.finish(draft, Holds(draft.node, test.node), "holds", step)
             if count > 1 and (both or draft.groundings[-1].sort.startswith("either")):
                 every = Step(tokens=both[0].tokens if both else 0)

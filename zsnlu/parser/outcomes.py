@@ -82,6 +82,8 @@ def _of_evidence(space: Workspace, readings: dict[int, int | None], roles: dict[
             if how := alignment.contradiction(slot, predicate):
                 features[f"{how} against {role}"] = features[f"{how} against {alignment.likeness.shapes[predicate]}"] = 1
                 features[f"{how} against a column, agreed {any(alignment.agrees(n, predicate) for n in own)}"] = 1
+        if any(space.matched & alignment.bits[slot] and alignment.evidence(slot, predicate) == "likeness" for slot in own):
+            features[f"{role} reads a word of a cell"] = 1
         compounds = {space.utterance.compounds[alignment.tokens[slot]] for slot in own}
         for slot in (slot for compound in compounds for slot in alignment.slots_in(*compound) if slot in readings):
             if alignment.sorts[slot] != "filler" and readings[slot] in (None, predicate):
@@ -89,6 +91,18 @@ def _of_evidence(space: Workspace, readings: dict[int, int | None], roles: dict[
                 place = "modifier" if space.utterance.attached(alignment.tokens[slot] + 1) else "head"
                 features[f"{place} {alignment.sorts[slot]} {how} beside {evidence}"] = 1
     return features
+
+
+def contradicted(space: Workspace, draft: Draft) -> bool:
+    """Whether it takes 着時刻 for 発時刻, or 2021年 for 2022年. No weight of evidence makes up for that."""
+    alignment, readings = space.alignment, space.readings(draft)
+    assert draft.program
+    for predicate in roles_of_columns(draft.program) if alignment.any_minimal_pair else ():
+        slots = [slot for slot, reader in readings.items() if reader in (None, predicate)]
+        opposed = any(alignment.contradiction(slot, predicate) == "minimal pair" for slot in slots)
+        if opposed and not any(alignment.agrees(slot, predicate) for slot in slots):
+            return True
+    return False
 
 
 def judged(space: Workspace, draft: Draft, result: Result) -> Draft:

@@ -15,7 +15,7 @@ from zsnlu.parser.followups import FollowUps
 from zsnlu.parser.groundings.combined import ground
 from zsnlu.parser.groundings.unknown import UNKNOWN
 from zsnlu.parser.heads import Heads
-from zsnlu.parser.outcomes import judged
+from zsnlu.parser.outcomes import contradicted, judged
 from zsnlu.parser.preferences import preferred
 from zsnlu.parser.ranks import ranked
 from zsnlu.parser.selections import conjunctions, hops, lessened, likeliest, starts
@@ -125,6 +125,12 @@ def _worth_running(drafts: list[Draft], effort: Effort) -> list[Draft]:
     return kept
 
 
+def _candidate(space: Workspace, draft: Draft) -> Candidate:
+    draft = judged(space, draft, space.store.run(draft.program))
+    draft.program = Lacking(draft.node) if contradicted(space, draft) else preferred(space, draft)
+    return Candidate(draft, space.store.run(draft.program))
+
+
 class Parser:
     def __init__(self, store: Store, weights: Mapping[str, float]) -> None:
         self.store, self.likeness = store, WordLikeness(store, Weights(weights))
@@ -141,8 +147,7 @@ class Parser:
         if follow_ups:
             drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 6 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
-        results = ((draft, self.store.run(draft.program)) for draft in _worth_running(drafts, effort))
-        candidates = [Candidate(*preferred(space, judged(space, draft, result), result)) for draft, result in results]
+        candidates = [_candidate(space, draft) for draft in _worth_running(drafts, effort)]
         candidates.sort(key=lambda candidate: -candidate.draft.score)
         words = size_of(len(space.alignment.tokens))
         declining = [

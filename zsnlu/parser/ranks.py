@@ -48,6 +48,7 @@ def degree_step(space: Workspace, word: DegreeWord, column: Column, window: Toke
         f"{word.name} {shape_of(column)}": 1,
         f"{word.name} told {told}": 1,
     }
+    features[f"{word.name} {shape_of(column)} told {told}"] = 1
     features |= graded("degree word like header", float(space.alignment.raw[slots, predicate, :5].max(initial=0)))
     features |= {f"{word.name} on {lemma}": 1 for lemma in headers.lemmas[predicate]}
     return space.use("ranked", column, window) + Step((space.weights.part(features),), token_set(word.start, word.end))

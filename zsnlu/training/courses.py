@@ -20,9 +20,9 @@ from zsnlu.training.workers import on_all_cores
 from zsnlu.vectors.domain import DomainVectors
 
 MANY_KBS = 8  # from here, more processes pay
-_DRILLS, _DRILL_WEIGHT = 45, 0.4
+_DRILLS, _DRILL_WEIGHT = 55, 0.4
 _HEADER = re.compile("[ァ-ヴー一-鿿]{2,6}")
-_MOST_TIDY, _THINNED_WEIGHT = 70, 0.5  # questions on tidy KBs teach little, and must not drown the others
+_MOST_TIDY, _THINNED_WEIGHT = 130, 0.5  # questions on tidy KBs teach little, and must not drown the others
 
 
 class Lesson(NamedTuple):

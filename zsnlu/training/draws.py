@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-import numpy as np
-
 from zsnlu.kb.index.headers import Listed
 from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Column, Kind, Table
@@ -125,7 +123,7 @@ class Draw:
     def amount(self) -> float:
         column, own = self.measure, self.random.random() < 0.4
         amounts = self.store.amounts(column, 1 << self.a if own else self.table.rows)
-        if column.profile.dimension == "day of year" or np.nanmax(column.high - column.low) > 1:
+        if column.profile.dimension == "day of year" or (column.high > column.low + 1).any():
             raise LookupError
         amount = float(self.random.choice(amounts.tolist()))
         return amount // 1 if column.profile.dimension == "date" else amount

@@ -1,5 +1,6 @@
 """Training questions from templates. They drill how conditions compose, and what a look-alike costs."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from random import Random
@@ -14,7 +15,7 @@ from zsnlu.store.local import Store
 from zsnlu.text.tokens import words_of
 from zsnlu.training.domains import Domain
 from zsnlu.training.draws import DRILLS, Draw, words_for
-from zsnlu.training.traps import lacking_column, lacking_name, slipped
+from zsnlu.training.traps import lacking_column, lacking_degree, lacking_name, slipped
 
 _TRAPS, _TRIES, _MOST_ANSWERS = 0.3, 12, 80
 _COLUMNS, _NAMES = ("x", "y", "z", "group", "mark", "link", "measure", "far"), ("a", "b")
@@ -36,14 +37,25 @@ def _beyond(d: Draw, row: int) -> Rows:
     return op.Beyond(d.measure, ">" if d.sign > 0 else "<", d.named(row))
 
 
-def _added(d: Draw) -> Column:
-    if d.measure.kind != Kind.AMOUNT:
+def _added(d: Draw, dimension: str = "") -> Column:
+    if d.measure.kind != Kind.AMOUNT or dimension not in ("", d.measure.profile.dimension):
         raise LookupError
     return d.measure
 
 
 MEANINGS: dict[str, Callable[[Draw], Program]] = {
     "lookup": lambda d: op.Values(_a(d), (d.x,)),
+    "unnamed": lambda d: op.Which(d.where(), op.Values(d.where(), (d.x,))),
+    "of_a_part": lambda d: op.Lacking(_a(d)),
+    "by_another_degree": lambda d: op.Lacking(_a(d)),
+    "by_degree": lambda d: op.Things(_ranked(d, _pair(d))),
+    "extreme_by_degree": lambda d: op.Things(_ranked(d)),
+    "times": lambda d: op.Times(_a(d), (_added(d, "yen"),), (3,)),
+    "has_value_after_all": lambda d: op.Holds(_a(d), d.valued),
+    "both_marked": lambda d: op.Holds(_pair(d), op.Has(d.mark), every=True),
+    "extreme_holder": lambda d: op.Values(_ranked(d), (d.link,)),
+    "hop_count": lambda d: op.Count(d.where(op.Referring(d.link, d.named(d.target)))),
+    "hop_extreme": lambda d: op.Things(_ranked(d, op.Referring(d.link, d.named(d.target)))),
     "two": lambda d: op.Values(_a(d), (d.x, d.y)),
     "three": lambda d: op.Values(_a(d), (d.x, d.y, d.z)),
     "of_both": lambda d: op.Values(_pair(d), (d.x,)),
@@ -98,8 +110,8 @@ _TEMPLATES = [(meaning, text) for meaning, texts in DRILLS["templates"].items() 
 class _Slots(dict[str, str]):
     """Fills a template. A name or a column is worded alike wherever it stands."""
 
-    def __init__(self, draw: Draw) -> None:
-        self.draw, self.pick = draw, draw.random.choice
+    def __init__(self, draw: Draw, foreign: Sequence[str]) -> None:
+        self.draw, self.foreign, self.pick = draw, foreign, draw.random.choice
 
     def _nouns(self, row: int) -> list[str]:
         table = self.draw.store.table_of(row)
@@ -122,6 +134,16 @@ class _Slots(dict[str, str]):
                 return pick(DRILLS["bounds" if draw.measure.kind == Kind.AMOUNT else "time_bounds"][draw.relation])
             case "degree":
                 return pick(DRILLS["degrees"].get(draw.measure.profile.dimension, DRILLS["degrees"][""])[draw.sign > 0])
+            case "other_degree":
+                return lacking_degree(draw)
+            case "own_degree":
+                held = Counter(column.profile.dimension for column in draw.store.measures)
+                dimension = draw.measure.profile.dimension
+                return pick(DRILLS["own_degrees"][dimension if held[dimension] == 1 else ""][draw.sign > 0])
+            case "target_name":
+                return draw.text(draw.link, draw.store.thing(draw.target))
+            case "foreign":
+                return lacking_column(draw, "", self.foreign)
             case "degree_that":
                 return self["degree"] + DRILLS["joins_a_noun"] * (words_of(self["degree"])[-1].pos != "形容詞")
             case "things" | "noun" | "target_noun":
@@ -146,9 +168,11 @@ def _written(domain: Domain) -> dict[str, list[str]]:
 
 
 def _drill(draw: Draw, meaning: str, template: str, foreign: Sequence[str], trap: bool) -> Gold:
-    store, program, slots = draw.store, MEANINGS[meaning](draw), _Slots(draw)
+    store, program, slots = draw.store, MEANINGS[meaning](draw), _Slots(draw, foreign)
     result, last_turn = store.run(program), template.split(" / ")[-1]
     template.format_map(slots)
+    if isinstance(program, op.Lacking | op.Which):
+        return Gold(template.format_map(slots), "oos" if isinstance(program, op.Lacking) else "nosubj", False, {}, [], [])
     if result.reason or total_of(result) > _MOST_ANSWERS or any(not column.holders & program.subject(store) for column in program.columns):
         raise LookupError
     answers = [entry.id for entry in answers_of(store, result)]

@@ -31,6 +31,7 @@ class Choices:
     """Each lesson's candidates, declining last, as sums of parts."""
 
     course: str
+    natural: bool
     features: list[str]
     parts: csr_array  # part x feature
     candidates: csr_array  # candidate x part
@@ -134,6 +135,7 @@ def choices(course: Course, weights: Mapping[str, float]) -> Choices:
     matrices = parts.matrix(len(features)), candidates.matrix(len(parts.ends) - 1)
     return Choices(
         course.name,
+        course.natural,
         list(features),
         *matrices,
         np.array(right, bool),

@@ -9,6 +9,7 @@ from zsnlu.text.tokens import words_of
 from zsnlu.training.draws import DRILLS, Draw
 
 _OPPOSITES = [tuple(pair.split(":"))[::way] for pair in DRILLS["opposites"].split() for way in (1, -1)]
+_KINDRED = {"mass": {"", "mass"}, "area": {"", "area", "length", "volume", "mass", "人"}, "date": {"", "date", "duration"}}
 _CHANGES, _UNLIKE = DRILLS["lookalikes"], 0.6
 
 
@@ -39,13 +40,22 @@ def slipped(draw: Draw, name: str) -> str:
     return head + draw.random.choice((other, other + one, one + one + other)) + tail
 
 
+def lacking_degree(draw: Draw) -> str:
+    """重い, where every number is known to be something else than a weight."""
+    held = {column.profile.dimension for column in draw.store.measures}
+    lacking = [words for dimension, words in DRILLS["own_degrees"].items() if dimension in _KINDRED and not held & _KINDRED[dimension]]
+    return draw.random.choice(draw.random.choice(draw.random.choice(lacking)))
+
+
 def lacking_column(draw: Draw, word: str, foreign: Sequence[str]) -> str:
     index, pick = draw.store.index, draw.random.choice
     headers = " ".join(index.headers.texts)
     opposed = [word.replace(one, other) for one, other in _OPPOSITES if one in word and other.lower() not in headers]
     opposed += [word.replace(number, other) for number in re.findall(r"\d+", word) if (other := str(int(number) + 3)) not in headers]
     other = pick(opposed or foreign)
+    *modifiers, head = [part.surface for part in words_of(word or other)]
+    modified = word and modifiers and not opposed and headers.count(head) > 1  # one more of a set of like headers
     known = fold(other) in index.headers.listed or any(draw.store.words.hits(w.key) for w in words_of(other) if len(w.key) > 1)
     if not opposed and (known or index.sense(words_of(other)).best_predicate > _UNLIKE):
         raise LookupError
-    return other
+    return words_of(other)[0].surface + head if modified and len(words_of(other)[0].surface) > 1 else other

@@ -127,7 +127,9 @@ def _negation_flags(space: Workspace, inner: Grounding, cue: Cue) -> tuple[str, 
 
 
 def _negated(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
-    cues = space.utterance.found("negation", "closing_negation", "avoidance")
+    alignment, cues = space.alignment, space.utterance.found("negation", "closing_negation", "avoidance")
+    # The フリー of バリアフリー negates nothing where that is a header.
+    cues = [c for c in cues if c.name == "avoidance" or not alignment.in_a_header(alignment.slots_in(c.start, c.end))]
     for inner in found:
         for cue in cues:
             prefixed = cue.end in (inner.start, inner.start + 1) and phrase("negating_prefix").fullmatch(cue.text)

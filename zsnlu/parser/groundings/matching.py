@@ -1,5 +1,6 @@
 """Find the words of a question in cells: as typed, as read aloud, or in other words."""
 
+import re
 from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
@@ -15,12 +16,13 @@ from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Features, graded, size_of
 from zsnlu.ranker.surface import common_length, edits, tell_apart
 from zsnlu.text.normal import fold
-from zsnlu.text.operators import agreement, sides
+from zsnlu.text.operators import agreement, phrase, sides
 from zsnlu.text.spelling import joined, script, spellings
 from zsnlu.vectors.encoder import plain_vector
 from zsnlu.vectors.table import unit
 
 _MOST_MATCHES, _LIKE_A_VALUE, _LONG_WORD = 40, 0.62, 4
+_NUMBER = re.compile(r"\d+")
 PLAIN = ("typed", "heard")
 
 
@@ -151,11 +153,9 @@ def _alike(space: Workspace, matches: list[Match]) -> Iterator[Match]:
             likeness |= graded("alike letters", shared) | graded("alike ranks", table.rarity(said))
             likeness |= of_the_edits(said, spelled) if shared > 0.5 else {}
             likeness |= {
-                "alike but told apart": tell_apart(said, spelled),
                 "alike but in another cell": bool(space.matched & token_set(start, end)),
                 "alike holds it": spelled in said,
                 "alike is cut from it": shared == 1,
-                "alike but opposed": agreement(sides(said), sides(spelled))[1],
             }
             hits = (hit for hit in store.words.hits(spelled)[:3] if hit.fit > Fit.PART)
             yield from (Match(start, end, spelled, "alike", hit, likeness) for hit in hits)
@@ -193,11 +193,31 @@ def in_the_sentence(space: Workspace, start: int, end: int, sort: str) -> Featur
     return features
 
 
+def _means_another_thing(space: Workspace, match: Match) -> bool:
+    """Where a cell only seems to hold the words, or a typed reading says it better."""
+    utterance, kind, tokens = space.utterance, space.store.schema.columns[match.hit.column].kind, token_set(*match[:2])
+    if kind in (Kind.DAYS, Kind.HOURS) and any(time.days and token_set(*span) & tokens for span, time in utterance.times):
+        return True
+    if kind == Kind.AMOUNT and match.hit.fit < Fit.WHOLE and phrase("tax_basis").fullmatch(match.spelling):
+        return True
+    if match.how in PLAIN:  # 由美 is not 由美子
+        return match.hit.fit == Fit.PART and "人名" in utterance.words[match.end - 1].detail and match.spelling[-1] >= "一"
+    return match.how != "synonym" and differ(utterance.question.key(*match[:2]), match.spelling)
+
+
+def differ(said: str, name: str) -> bool:
+    """By a digit, a kanji amid like ones, or a direction. That is another thing, and no slip."""
+    numbers = set(_NUMBER.findall(said)) - set(_NUMBER.findall(name))
+    return bool(numbers) or tell_apart(said, name) or agreement(sides(said), sides(name))[1]
+
+
 def find_matches(space: Workspace) -> list[Match]:
     matches = _longest(space, list(_spelled(space)))
     for match in matches:
         space.matched |= token_set(match.start, match.end) if match.hit.fit > Fit.PART and match.how == "typed" else 0
+    spelled = {(m.start, m.end, m.hit.column) for m in matches if m.hit.fit > Fit.PART}
     known = {(m.start, m.end, m.hit.column, m.hit.rows): m for m in matches}
     for match in chain(_synonyms(space), _alike(space, matches), _cut(space)):
-        known.setdefault((match.start, match.end, match.hit.column, match.hit.rows), match)
-    return list(known.values())[: 2 * _MOST_MATCHES]
+        if (match.start, match.end, match.hit.column) not in spelled:
+            known.setdefault((match.start, match.end, match.hit.column, match.hit.rows), match)
+    return [match for match in known.values() if not _means_another_thing(space, match)][: 2 * _MOST_MATCHES]

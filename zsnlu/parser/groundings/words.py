@@ -6,12 +6,12 @@ from zsnlu.kb.index.words import Fit
 from zsnlu.kb.rows import RowSet
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Grounding, Step, Workspace
-from zsnlu.parser.groundings.matching import PLAIN, Match, find_matches, in_the_sentence, of_the_edits
+from zsnlu.parser.groundings.matching import PLAIN, Match, differ, find_matches, in_the_sentence, of_the_edits
 from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Part, graded, size_of
 from zsnlu.query.operators import Contains, Named
 from zsnlu.ranker.link import Choice
-from zsnlu.ranker.surface import common_length, tell_apart
+from zsnlu.ranker.surface import common_length
 from zsnlu.text.normal import fold
 from zsnlu.text.operators import agreement
 from zsnlu.text.spelling import script
@@ -99,10 +99,10 @@ def _from_links(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]
             ):
                 continue
             said, name = space.utterance.question.key(start, end), fold(label)
+            if differ(said, name) and all(differ(said, fold(other)) for other in store.graph.other_names(choice.entry)):
+                continue
             features = graded("link", choice.probability) | in_the_sentence(space, start, end, "link")
-            features |= graded("link letters", common_length(said, name) / len(said)) | {
-                "link told apart": tell_apart(said, name)
-            }
+            features |= graded("link letters", common_length(said, name) / len(said))
             features |= of_the_edits(said, name)
             features |= graded("link share of name", common_length(said, name) / (len(name) or 1))
             features["link with other digits or letters"] = not {c for c in said if c.isascii()} <= set(name)
