@@ -29,7 +29,7 @@ def _misplaced(draft: Draft, name: Grounding) -> bool:
     """A name is tested for only after a description, as in 一番安いのはAですか."""
     own = [grounding for grounding in draft.groundings if grounding.sort != "context"]
     named = draft.rows.bit_count() == 1 and all(grounding.sort.startswith("name") for grounding in own)
-    return not draft.history and (named or (name.start < own[-1].start and own[-1].sort != "beyond"))
+    return not draft.history and (named or any(name.start < g.start and g.sort != "beyond" for g in own[-1:]))
 
 
 class Heads:
