@@ -5,23 +5,18 @@ python -m eval.ablation
 
 from dataclasses import replace
 from functools import cache
-from random import Random
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from eval.output import headlines, script_parser, table, write_report
-from zsnlu.evaluation.gold import gold_of
-from zsnlu.evaluation.metrics import Outcome, figures
-from zsnlu.mapping import to_mapping
+from eval.output import MAPPING, headlines, script_parser, table, write_report
+from eval.unseen_domains import leave_out
+from zsnlu.evaluation.metrics import figures
 from zsnlu.method import FURTHER_GROUPS, Method
-from zsnlu.ranker.tagged import TaggedQuestion
-from zsnlu.tagger.crf import Tagging
-from zsnlu.training.cases import FOLDS, Case, make_cases
-from zsnlu.training.domains import ALL, find_sources, load_domain
-from zsnlu.training.fit import fit_rankers, unseen_taggings
+from zsnlu.training.cases import FOLDS
+from zsnlu.training.domains import Domain, bundled_names, bundled_source, held_out_names
+from zsnlu.training.fit import load_domains
 from zsnlu.training.language import build_language
-from zsnlu.vectors.domain import DomainVectors
 
 FULL = Method()
 ABLATIONS = {
@@ -37,35 +32,25 @@ ABLATIONS = {
 
 
 @cache
-def tagged(tuned: bool, lookups: bool) -> tuple[list[Case], list[Tagging]]:
-    language = build_language(tuned)
-    cases = make_cases([load_domain(source, language) for source in find_sources(ALL)], Random(0), augment=True)
-    return cases, unseen_taggings(cases, replace(FULL, tuned=tuned, lookups=lookups), seed=0)
+def domains(tuned: bool) -> list[Domain]:
+    marked = [bundled_source(name) for name in bundled_names() if name not in held_out_names()]
+    return load_domains(marked, build_language(tuned))
 
 
 def measure(method: Method) -> dict[str, float]:
-    cases, taggings = tagged(method.tuned, method.lookups)
-    vectors = DomainVectors(cases[0].index.language.encoder.table)
-    sentences = [
-        TaggedQuestion(c.question, c.mentions, t, c.index, method, vectors)
-        for c, t in zip(cases, taggings, strict=True)
-    ]
-    readings = zip(cases, fit_rankers(cases, sentences, method)[2], strict=True)
-    return figures(
-        [Outcome(gold_of(c.example, c.index.graph), to_mapping(r).to_dict()) for c, r in readings if c.natural]
-    )
+    return figures([outcome for found in leave_out(domains(method.tuned), method).values() for outcome in found])
 
 
 def main() -> None:
-    args, roles = script_parser(__doc__).parse_args(), ("subj", "pred", "hard", "obj")
+    args = script_parser(__doc__).parse_args()
     with threadpool_limits(1):
         results = {name: measure(method) for name, method in tqdm(ABLATIONS.items())}
     method = (
         f"F over entries, written by `python -m eval.ablation`. The training domains fall into {FOLDS} folds, and each "
         "question is read by a tagger and rankers that were fitted on the other folds."
     )
-    rows = ([name, *headlines(found, roles)] for name, found in results.items())
-    write_report(args.out, "ablation", ["# Ablation", method, table(["method", *roles], rows)], results)
+    rows = ([name, *headlines(found, MAPPING)] for name, found in results.items())
+    write_report(args.out, "ablation", ["# Ablation", method, table(["method", *MAPPING], rows)], results)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from eval.output import plot, script_parser, table, write_report
 from zsnlu.kb.compile import read_kb
 from zsnlu.kb.graph import Predicate
-from zsnlu.training.domains import bundled_names, bundled_source, read_examples
+from zsnlu.training.domains import bundled_names, bundled_source, read_questions
 from zsnlu.training.tuning import tune
 from zsnlu.vectors.encoder import BUNDLED_TUNING, Encoder, Tuning
 from zsnlu.vectors.lexicon import read_lexicon
@@ -25,7 +25,7 @@ Task = tuple[list[Predicate], list[tuple[str, str]]]  # a KB's predicates, and g
 def read_task(name: str) -> Task:
     source = bundled_source(name)
     graph = read_kb(source.kb_files)
-    asked = [example for example in read_examples(source, graph) if example.kind in ("lookup", "multi", "nosubj")]
+    asked = [example for example in read_questions(source, graph)[0] if example.kind in ("lookup", "multi", "nosubj")]
     return graph.predicates, [
         (e.text[m.start : m.end], m.entry) for e in asked for m in e.marks if m.role == "pred" and m.entry
     ]

@@ -17,6 +17,7 @@ HEADLINES = {
     "subj": "subj F", "pred": "pred F", "hard": "hard F", "obj": "obj F",
     "answer": "answer", "precision": "precision", "declined": "declined",
 }  # fmt: skip
+MAPPING, ANSWERING = list(HEADLINES)[:4], list(HEADLINES)[4:]
 
 
 def script_parser(description: str | None) -> ArgumentParser:

@@ -14,10 +14,8 @@ from threadpoolctl import threadpool_limits
 from eval import paper_runs as runs
 from eval.output import script_parser
 from eval.paper_report import DIRECTIONS, write_paper_report
-from zsnlu.api import NLU
-from zsnlu.evaluation.gold import gold_of
+from eval.unseen_domains import mapped
 from zsnlu.evaluation.metrics import Outcome, figures
-from zsnlu.evaluation.run import ask
 from zsnlu.evaluation.significance import mcnemar
 from zsnlu.language import Language
 from zsnlu.method import Method
@@ -25,7 +23,7 @@ from zsnlu.model import COLUMNS
 from zsnlu.text.question import Question
 from zsnlu.training.cases import lay_out
 from zsnlu.training.domains import Domain, bundled_source, load_domain
-from zsnlu.training.fit import fit
+from zsnlu.training.cascade import fit_cascade
 from zsnlu.training.language import build_language
 from zsnlu.training.qtypes import fit_sentence_types, read_typed_questions
 from zsnlu.vectors.domain import DomainVectors
@@ -97,8 +95,7 @@ def direction(source: Domain, target: Domain, folds: int) -> dict[str, Any]:
 
 
 def default_method(source: Domain, target: Domain) -> dict[str, float]:
-    nlu = NLU(fit([source], Method()), target.index)
-    return figures([ask(nlu, gold_of(example, target.index.graph)) for example in target.examples])
+    return figures(mapped(fit_cascade([source], Method()).model, target))
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from eval.output import HEADLINES, headlines, machine, plot, table, write_report
+from eval.output import MAPPING, headlines, machine, plot, table, write_report
 from eval.paper_runs import TYPE_CONDITIONS
 
 DIRECTIONS = [("insurance", "sightseeing"), ("sightseeing", "insurance")]
@@ -107,7 +107,7 @@ def _blocks(results: Results) -> Iterator[str]:
         ([name, use, *headlines(found, roles)] for name, d in named for use, found in d["word2vec"].items()),
     )
     yield from ("## The default method", "Trained on the one source domain, with the tuned table.")
-    yield table(["direction", *HEADLINES], ([name, *headlines(d["default"])] for name, d in named))
+    yield table(["direction", *MAPPING], ([name, *headlines(d["default"], MAPPING)] for name, d in named))
 
 
 def write_paper_report(out: Path, results: Results) -> None:

@@ -15,7 +15,7 @@ from statistics import fmean, median
 import zsnlu
 from eval.output import machine, script_parser, table, write_report
 from eval.peers import ENCODERS, NearestLabel, labels_of, load_encoder
-from zsnlu.training.domains import bundled_source, read_examples
+from zsnlu.training.domains import bundled_source, read_questions
 
 WARM_UP, ROUNDS, STARTS = 100, 5, 3
 SOURCE = bundled_source("sightseeing")
@@ -43,7 +43,7 @@ def start_time(*arguments: str) -> float:
 
 def main() -> None:
     args, nlu = script_parser(__doc__).parse_args(), zsnlu.load(SOURCE.kb_files)
-    examples = list({example.text: example for example in read_examples(SOURCE, nlu.index.graph)}.values())
+    examples = list({example.text: example for example in read_questions(SOURCE, nlu.index.graph)[0]}.values())
     Random(0).shuffle(examples)
     peer = NearestLabel(labels_of(nlu.index.graph), load_encoder(ENCODERS[0]))
     systems: list[Callable[[str], object]] = [nlu.ask, lambda text: peer.map([text])]

@@ -1,60 +1,54 @@
-"""Each bundled domain, scored by a model that was trained without it.
+"""The mapping of each marked domain, by a tagger and rankers that were trained without it.
 
-python -m eval.unseen_domains --folds 6      # with no --folds, one training for each domain: over an hour
+python -m eval.unseen_domains
 """
 
 from threadpoolctl import threadpool_limits
-from tqdm import trange
 
-from eval.confidence import calibration_errors, describe, plot_reliability
-from eval.output import HEADLINES, headlines, script_parser, table, write_report
+from eval.confidence import calibration_errors, describe
+from eval.output import MAPPING, headlines, script_parser, table, write_report
 from zsnlu.api import NLU
 from zsnlu.evaluation.gold import gold_of
 from zsnlu.evaluation.metrics import Outcome, figures
-from zsnlu.evaluation.run import ask
 from zsnlu.method import Method
-from zsnlu.training.domains import Domain, bundled_names, bundled_source, load_domain
-from zsnlu.training.fit import fit
+from zsnlu.model import Model
+from zsnlu.training.cascade import fit_cascade
+from zsnlu.training.cases import FOLDS
+from zsnlu.training.domains import Domain, bundled_names, bundled_source
+from zsnlu.training.fit import load_domains
 from zsnlu.training.language import build_language
 
 
-def leave_out(domains: list[Domain], folds: int) -> dict[str, list[Outcome]]:
-    outcomes = {}
-    for fold in trange(folds):
-        model = fit([domain for number, domain in enumerate(domains) if number % folds != fold], Method())
-        for domain in domains[fold::folds]:
-            nlu = NLU(model, domain.index)
-            outcomes[domain.name] = [ask(nlu, gold_of(example, domain.index.graph)) for example in domain.examples]
-    return dict(sorted(outcomes.items()))
+def mapped(model: Model, domain: Domain) -> list[Outcome]:
+    """Answers are not scored: the bundled parser has seen these domains."""
+    nlu, graph = NLU(model, domain.index), domain.index.graph
+    return [Outcome(gold_of(example, graph), nlu.map(example.text).to_dict()) for example in domain.examples]
+
+
+def leave_out(domains: list[Domain], method: Method) -> dict[str, list[Outcome]]:
+    unseen = fit_cascade(domains, method).unseen
+    return {domain.name: mapped(unseen[domain.name], domain) for domain in domains}
 
 
 def main() -> None:
-    parser = script_parser(__doc__)
-    parser.add_argument("--folds", type=int, default=len(bundled_names()))
-    args = parser.parse_args()
+    args = script_parser(__doc__).parse_args()
     with threadpool_limits(1):
-        language = build_language()
-        by_domain = leave_out([load_domain(bundled_source(name), language) for name in bundled_names()], args.folds)
+        by_domain = leave_out(load_domains(list(map(bundled_source, bundled_names())), build_language()), Method())
     everything = [outcome for found in by_domain.values() for outcome in found]
     kinds = dict.fromkeys(outcome.gold.kind for outcome in everything)
     by_kind = {kind: [outcome for outcome in everything if outcome.gold.kind == kind] for kind in kinds}
     groups = {"kind": {"all": everything} | by_kind, "domain": by_domain}
     results = {by: {name: figures(found) for name, found in group.items()} for by, group in groups.items()}
     errors = calibration_errors(everything)
-    plot_reliability(args.out / "reliability.png", everything)
     blocks = [
         "# Domains left out",
-        f"Written by `python -m eval.unseen_domains --folds {args.folds}`. Each of {len(by_domain)} model-written "
-        "domains is scored by a model that saw neither its KB nor any of its questions.",
+        f"F over entries, written by `python -m eval.unseen_domains`. The {len(by_domain)} model-written domains fall "
+        f"into {FOLDS} folds, and each is mapped by a tagger and rankers that were fitted on the other folds.",
         *(
-            table(
-                [by, "questions", *HEADLINES],
-                ([name, len(groups[by][name]), *headlines(f)] for name, f in found.items()),
-            )
+            table([by, "questions", *MAPPING], ([n, len(groups[by][n]), *headlines(f, MAPPING)] for n, f in found.items()))
             for by, found in results.items()
         ),
         describe(errors),
-        "![Reliability](reliability.png)",
     ]
     write_report(args.out, "unseen_domains", blocks, results | {"calibration": errors})
 

@@ -1,5 +1,8 @@
 import pytest
 
+from zsnlu.model import Model
+from zsnlu.paths import DEFAULT_MODEL
+
 
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
@@ -7,3 +10,8 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ZSNLU_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def model():
+    return Model.load(DEFAULT_MODEL)

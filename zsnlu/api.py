@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, cast
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeGuard
 
 from zsnlu.answer.dialogue import DEFAULT_THRESHOLD, Responder
 from zsnlu.errors import UsageError
@@ -58,6 +58,9 @@ class NLU:
         self.settings = settings
         self._domain = domain or DomainVectors(model.language.encoder.table)
         self._responder = Responder(Store(index), model.parser)
+
+    def __reduce__(self) -> NoReturn:
+        raise UsageError("a loaded KB cannot be sent to another process. Call zsnlu.load there: the cache makes it quick.")
 
     def _read(self, text: str) -> Reading:
         return understand(text, self.model, self.index, self._domain)
@@ -117,6 +120,13 @@ def _frames(kb: object) -> dict[str, Any]:
     return {str(title): frame for title, frame in kb.items()}
 
 
+def _paths(kb: object) -> list[Path]:
+    given = list(kb) if isinstance(kb, Iterable) and not isinstance(kb, str | bytes) else [kb]
+    if wrong := [type(path).__name__ for path in given if not isinstance(path, str | os.PathLike)]:
+        raise UsageError(f"a KB cannot be read from {wrong[0]}. Give paths, an rdflib.Graph or DataFrames.")
+    return list(map(find_kb, given))
+
+
 def _build(quads: Iterable["Quad"], model: Model, matcher: Matcher) -> Compiled:
     from zsnlu.kb.progress import ticking
 
@@ -134,7 +144,7 @@ def _compile(kb: KB, model: Model, name_column: str | None, settings: Settings) 
         from zsnlu.kb.read import read_graph
 
         return _build(read_graph(kb, matcher), model, matcher)
-    paths = [find_kb(given) for given in ([kb] if isinstance(kb, str | os.PathLike) else cast(Iterable[StrPath], kb))]
+    paths = _paths(kb)
     for path in paths:
         if path.is_file() and path.stat().st_size > _SLOW_TO_CHECKSUM:
             from zsnlu.kb.read import check_file

@@ -53,6 +53,7 @@ def _column(index: Index, column: Column) -> dict[str, Any]:
         "header": column.label,
         "kind": str(column.kind),
         "unit": profile.unit,
+        "money": profile.money,
         "per": profile.per,
         "tax": profile.tax,
         "closed": profile.closed,
@@ -154,5 +155,19 @@ def inspect(index: Index) -> dict[str, Any]:
         "tables": [_table(index, table, sheet) for table, sheet in zip(schema.tables, graph.sheets, strict=False)],
         "classes": [{"label": graph.classes[kind][0], "members": graph.members.size(kind)} for kind in graph.parents],
         "predicates": [_predicate(index, number) | held[number] for number in range(len(graph.predicates))],
+        "hidden": index.hidden,
         "advice": _advice(index, in_tables, in_graph),
     }
+
+
+def outline(index: Index) -> dict[str, Any]:
+    """What can be asked about, with nothing that is for the owner alone."""
+    tables = [
+        {
+            "names": table.names,
+            "rows": table.rows.bit_count(),
+            "columns": [{"header": c.label, "kind": str(c.kind), "unit": c.profile.unit} for c in table.columns],
+        }
+        for table in index.schema.tables
+    ]
+    return {"tables": tables}

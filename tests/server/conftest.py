@@ -11,7 +11,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from zsnlu.server.app import create_app
-from zsnlu.server.settings import Settings
+from zsnlu.server.options import Options
 
 LIBRARIES = """
 @prefix : <http://example.org/> .
@@ -50,11 +50,11 @@ def editable_kb(tmp_path):
 
 @pytest.fixture(scope="module")
 def connect(kb):
-    """A client of an application in this process, with these settings."""
+    """A client of an application in this process, with these options."""
     with ExitStack() as stack:
 
-        def connect(**settings):
-            app = create_app(Settings(**{"kb": [str(kb)]} | settings))
+        def connect(**options):
+            app = create_app(Options(**{"kb": [str(kb)]} | options))
             return stack.enter_context(TestClient(app, "http://127.0.0.1:8000", raise_server_exceptions=False))
 
         yield connect

@@ -62,7 +62,7 @@ def test_json_is_taken_under_curls_default_content_type(client):
 
 
 @pytest.mark.parametrize(
-    ("settings", "accepted", "refused"),
+    ("options", "accepted", "refused"),
     [
         ({}, ["localhost", "LOCALHOST:9", "[::1]:8000"], ["site.example", "localhost.site.example:8000", ""]),
         ({"allow_host": ["qa.example"]}, ["qa.example:443", "127.0.0.1"], ["site.example"]),
@@ -70,8 +70,8 @@ def test_json_is_taken_under_curls_default_content_type(client):
         ({"host": "0.0.0.0", "allow_host": ["qa.example"]}, ["qa.example"], ["site.example"]),
     ],
 )
-def test_host_header(connect, settings, accepted, refused):
-    client = connect(**settings)
+def test_host_header(connect, options, accepted, refused):
+    client = connect(**options)
     statuses = {host: client.get("/health", headers={"Host": host}).status_code for host in accepted + refused}
     assert statuses == dict.fromkeys(accepted, 200) | dict.fromkeys(refused, 400)
 

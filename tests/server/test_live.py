@@ -5,14 +5,14 @@ import pytest
 
 from zsnlu.server import live as live_module
 from zsnlu.server.live import QUIET_SECONDS, QUIET_SECONDS_IF_SHRUNK, LiveKB
-from zsnlu.server.settings import Settings
+from zsnlu.server.options import Options
 
 _clock = count(0, 100)
 
 
 @pytest.fixture
 def live(editable_kb):
-    return LiveKB(Settings(kb=[str(editable_kb)]))
+    return LiveKB(Options(kb=[str(editable_kb)]))
 
 
 def leave_alone(live, seconds=QUIET_SECONDS_IF_SHRUNK):
@@ -51,7 +51,7 @@ def test_a_broken_edit_leaves_the_last_good_kb_until_it_is_mended(live, editable
 def test_a_deleted_file_is_not_taken_for_the_sample_of_its_name(editable_kb, monkeypatch):
     monkeypatch.chdir(editable_kb.parent)
     path = editable_kb.rename("sightseeing.ttl")
-    live = LiveKB(Settings(kb=[path.name]))
+    live = LiveKB(Options(kb=[path.name]))
     path.unlink()
     leave_alone(live)
     assert address(live) == "桜台3-3" and live.stale

@@ -15,13 +15,7 @@ def test_the_predicate_is_the_intent_and_the_subject_an_entity(client):
     reply = parse(client, "青葉図書館の電話番号は?")
     [entity] = reply["entities"]
     assert (reply["intent"]["name"], reply["intent"]["id"]) == ("電話番号", "http://example.org/tel")
-    assert [entity[key] for key in ("entity", "role", "value", "start", "end")] == [
-        "subject",
-        "subj",
-        "青葉図書館",
-        0,
-        5,
-    ]
+    assert [entity.get(key) for key in ("entity", "role", "value", "start", "end")] == ["subject", None, "青葉図書館", 0, 5]
     assert entity["confidence"] == entity["confidence_entity"] > 0.5
     assert reply["answer"]["answers"][0]["id"] == "045-000-0001"
 
@@ -40,6 +34,31 @@ def test_a_missing_subject_is_left_for_the_bot_to_ask(client):
 @pytest.mark.parametrize("text", ["こんにちは", "港南図書館の備考は?"])
 def test_declining_is_the_fallback(client, text):
     assert parse(client, text)["intent"]["name"] == "nlu_fallback"
+
+
+def test_an_answered_search_is_no_fallback(client):
+    reply = parse(client, "図書館を全部教えて")
+    assert (reply["intent"]["name"], reply["answer"]["total"]) == ("search", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "entities"),
+    [
+        ("/restart", "restart", []),
+        ("/session_start", "session_start", []),
+        ('/inform{"city": "京都"}', "inform", [("city", "京都")]),
+        ("/faq/ask_name", "faq", []),
+        ("", "nlu_fallback", []),
+    ],
+)
+def test_what_rasa_leaves_to_its_server(client, text, intent, entities):
+    reply = parse(client, text)
+    assert (reply["intent"]["name"], [(e["entity"], e["value"]) for e in reply["entities"]]) == (intent, entities)
+
+
+def test_the_domain_lists_every_intent_and_slot(connect):
+    domain = connect(admin_token="owner").get("/owner/rasa-domain", headers={"Authorization": "Bearer owner"}).json()
+    assert {"電話番号", "search", "nlu_fallback"} <= set(domain["intents"]) and "subject" in domain["slots"]
 
 
 def test_a_joint_model_takes_over_with_or_without_a_kb(connect, tmp_path):

@@ -1,4 +1,4 @@
-"""`zsnlu kb inspect` and `zsnlu kb export`."""
+"""`zsnlu kb inspect`, `zsnlu kb export` and `zsnlu kb init`."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -14,13 +14,15 @@ from zsnlu.storage import write_atomically
 
 
 def register(commands: Commands) -> None:
-    kb = commands.add_parser("kb", help="look into a KB, or export it").add_subparsers(required=True, metavar="ACTION")
+    kb = commands.add_parser("kb", help="look into a KB, export it, or start its settings").add_subparsers(required=True, metavar="ACTION")
     inspecting = add_command(kb, "inspect", "show what zsnlu sees in a KB, and how to improve it", _inspect)
     inspecting.add_argument("--json", action="store_true", help="print one JSON object")
     add_model(inspecting)
     exporting = add_command(kb, "export", "write a table, or any KB, as Turtle", _export)
     exporting.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: stdout)")
-    for parser in (inspecting, exporting):
+    starting = add_command(kb, "init", "write a commented settings file from what zsnlu sees", _init)
+    starting.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: that of --settings, else zsnlu.toml)")
+    for parser in (inspecting, exporting, starting):
         parser.add_argument("files", nargs="+", metavar="FILE", help="RDF or tables; together they form one KB")
         add_settings(parser)
         add_name_column(parser)
@@ -32,11 +34,25 @@ def _inspect(args: Namespace) -> int:
     return 0
 
 
+def _check_is_new(out: Path | None) -> None:
+    if out and out.exists():
+        raise ZsnluError(f"{out} exists and is left as it is. Choose another name, or remove it first.")
+
+
+def _init(args: Namespace) -> int:
+    from zsnlu.cli.settings_draft import draft_settings
+
+    _check_is_new(out := args.out or Path(args.settings or "zsnlu.toml"))
+    settings = args.settings if args.out else None
+    write_atomically(out, draft_settings(inspect(load(args.files, settings=settings, name_column=args.name_column).index)))
+    show(f"Wrote {out}. Edit it, and use it with --settings {out}")
+    return 0
+
+
 def _export(args: Namespace) -> int:
     from zsnlu.kb.read import to_turtle
 
-    if args.out and args.out.exists():
-        raise ZsnluError(f"{args.out} exists and is left as it is. Choose another name, or remove it first.")
+    _check_is_new(args.out)
     turtle = to_turtle([find_kb(given) for given in args.files], args.name_column, read_settings(args.settings))
     if args.out:
         write_atomically(args.out, turtle)

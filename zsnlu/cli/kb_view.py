@@ -83,5 +83,7 @@ def _graph(report: Report) -> list[str]:
 
 
 def render_report(report: Report) -> str:
-    advice = _sections({"To improve it": [[cell(text, 400)] for text in report["advice"]]})
+    why = {True: "its header says it is private; `show` in the settings shows it", False: "by the settings"}
+    hidden = [[cell(found["table"]), cell(found["column"]), why[found["by_default"]]] for found in report["hidden"]]
+    advice = _sections({"Hidden": hidden, "To improve it": [[cell(text, 400)] for text in report["advice"]]})
     return "\n\n".join([*map(_table, report["tables"]), *_graph(report), *advice])

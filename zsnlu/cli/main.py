@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from zsnlu.cli import evaluate, joint, kb, questions, serve, train
+from zsnlu.cli import evaluate, joint, kb, mcp, questions, serve, train
 from zsnlu.console import log_to_stderr, warn
 from zsnlu.errors import UsageError, ZsnluError
 from zsnlu.version import __version__
@@ -16,7 +16,7 @@ def make_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="zsnlu", description="Understand Japanese questions on any knowledge base or table.")
     parser.add_argument("--version", action="version", version=f"zsnlu {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (questions, kb, train, evaluate, joint, serve):
+    for module in (questions, kb, train, evaluate, joint, serve, mcp):
         module.register(commands)
     return parser
 

@@ -1,1 +1,1 @@
-"""`zsnlu serve`: the HTTP API, and the page to try a KB on."""
+"""`zsnlu serve`: the HTTP API, the visitor's page and widget, and the owner's page."""

@@ -1,6 +1,6 @@
 """The ASGI application, put together."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 
 from anyio.to_thread import current_default_thread_limiter
@@ -13,20 +13,24 @@ from zsnlu.server.assets import page_routes
 from zsnlu.server.failures import report_failures
 from zsnlu.server.guards import RASA_PATH, RequestGuard, SiteGuard
 from zsnlu.server.live import LiveKB
-from zsnlu.server.routes import kb_routes, log_question
-from zsnlu.server.settings import Settings
+from zsnlu.server.options import Options
+from zsnlu.server.owner.routes import owner_routes
+from zsnlu.server.question_log import QuestionLog
+from zsnlu.server.routes import asker, echo_question, kb_routes
 from zsnlu.version import __version__
 
 # Enough that a batch does not hold up a question. More only contend for the interpreter, each with its own MeCab.
 _THREADS = 4
 
 
-def create_app(settings: Settings) -> FastAPI:
-    live = LiveKB(settings) if settings.kb else None
+def create_app(options: Options, on_start: Callable[[], object] = lambda: None) -> FastAPI:
+    log = None if options.log is None else QuestionLog(options.log)
+    live = LiveKB(options) if options.kb else None
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = _THREADS
+        on_start()
         with live.watching() if live else nullcontext():
             yield
 
@@ -40,29 +44,33 @@ def create_app(settings: Settings) -> FastAPI:
     )
     report_failures(app)
     # The last one added sees a request first. CORS lies between, as a preflight brings no token.
-    app.add_middleware(RequestGuard, settings=settings)
-    if settings.allow_origin:
+    app.add_middleware(RequestGuard, options=options)
+    if options.allow_origin:
         app.add_middleware(
             CORSMiddleware,
-            allow_origins=settings.allow_origin,
+            allow_origins=options.allow_origin,
             allow_methods=["GET", "POST"],
             allow_headers=["Authorization"],
         )
-    app.add_middleware(SiteGuard, settings=settings)
+    app.add_middleware(SiteGuard, options=options)
 
     if live:
-        app.include_router(kb_routes(live, settings))
+        app.include_router(kb_routes(live, log, options))
+        app.include_router(owner_routes(live, log))
         app.include_router(page_routes())
-    parser = rasa.kb_parser(live) if live and not settings.joint_model else rasa.joint_parser(str(settings.joint_model))
+    if live and not options.joint_model:
+        parser = rasa.kb_parser(lambda text: asker(live, log)(text))
+    else:
+        parser = rasa.joint_parser(str(options.joint_model))
 
     @app.post(RASA_PATH, response_model=schemas.ParseReply)
     def parse(body: schemas.ParseRequest) -> JSONResponse:
         """Rasa's protocol: the predicate as the intent, or else the joint model's intent and slots."""
-        log_question(settings, body.text)
-        return JSONResponse(parser(body.text))
+        echo_question(options, body.text)
+        return JSONResponse(rasa.parse_message(body.text, parser))
 
     @app.get("/health")
     async def health() -> schemas.Health:
-        return schemas.Health(status="ok", version=__version__, stale=bool(live and live.stale))
+        return schemas.Health(status="ok", version=__version__, stale=bool(live and live.problem))
 
     return app

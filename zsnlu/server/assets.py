@@ -1,4 +1,4 @@
-"""The page's files, read once, so that no request leads to the file system."""
+"""The pages' files, read once, so that no request leads to the file system."""
 
 from pathlib import Path
 
@@ -33,5 +33,13 @@ def page_routes() -> APIRouter:
     @router.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:
         return await asset("index.html")
+
+    @router.get("/owner")
+    async def owners_page() -> Response:
+        return await asset("owner.html")
+
+    @router.get("/widget.js")
+    async def widget() -> Response:
+        return await asset("widget.js")
 
     return router

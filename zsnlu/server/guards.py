@@ -14,10 +14,12 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from zsnlu.server.failures import error_response
-from zsnlu.server.settings import Settings
+from zsnlu.server.options import ADMIN_TOKEN_VARIABLE, Options
 
 RASA_PATH = "/model/parse"
-_OPEN_PATHS = re.compile(r"/|/health|/openapi\.json|/page/[\w.]+")  # they hold nothing of the KB
+_OPEN_PATHS = re.compile(r"/(|owner|health|openapi\.json|widget\.js|page/[\w.]+)")  # they hold nothing of the KB
+_OWNERS_PATHS = re.compile(r"/(kb|owner)\b")
+_PROXY_HEADERS = re.compile(r"forwarded|via|x-real-ip|x-forwarded-.*")
 _PORT = re.compile(r":\d+$")
 
 
@@ -30,8 +32,8 @@ def url_host(host: str) -> str:
 
 
 class _Guard(ABC):
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self.app, self.settings = app, settings
+    def __init__(self, app: ASGIApp, options: Options) -> None:
+        self.app, self.options = app, options
 
     @abstractmethod
     async def admit(self, request: Request) -> Receive:
@@ -50,20 +52,29 @@ class _Guard(ABC):
 
 
 class SiteGuard(_Guard):
-    """Keeps other web sites out: by Host against DNS rebinding, and by Origin against plain cross-site posts."""
+    """Keeps other web sites out: by Host against DNS rebinding, and by Origin against plain cross-site posts.
 
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        super().__init__(app, settings)
-        self._checks_host = bool(settings.allow_host) or is_loopback(settings.host)
-        names = ("localhost", "127.0.0.1", "[::1]", url_host(settings.host), *settings.allow_host)
-        self._hosts = {name.lower() for name in names}
+    The owner's paths are closed to allowed sites as well, and to whatever has come through a proxy.
+    """
+
+    def __init__(self, app: ASGIApp, options: Options) -> None:
+        super().__init__(app, options)
+        loopback = is_loopback(options.host)
+        own = {"localhost", "127.0.0.1", "[::1]", url_host(options.host).lower()}
+        self._checks_host = bool(options.allow_host) or loopback
+        self._hosts = own | {name.lower() for name in options.allow_host}
+        self._proxies = self._hosts - own if loopback else set()
 
     async def admit(self, request: Request) -> Receive:
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
-        if self._checks_host and _PORT.sub("", host) not in self._hosts:
+        name, own_site = _PORT.sub("", host), origin in (None, f"http://{host}", f"https://{host}")
+        if self._checks_host and name not in self._hosts:
             raise HTTPException(400, "the Host header does not name this server. Start it with --allow-host NAME.")
-        allowed = {None, f"http://{host}", f"https://{host}", *self.settings.allow_origin}
-        if allowed.isdisjoint({origin, "*"}):
+        if _OWNERS_PATHS.match(request.scope["path"]) and (
+            not own_site or name in self._proxies or any(map(_PROXY_HEADERS.fullmatch, request.headers))
+        ):
+            raise HTTPException(403, "this is the owner's, and closed to other sites and proxies. Connect directly.")
+        if not own_site and {origin, "*"}.isdisjoint(self.options.allow_origin):
             raise HTTPException(403, "requests from other sites are refused. Start the server with --allow-origin URL.")
         return request.receive
 
@@ -76,7 +87,7 @@ class RequestGuard(_Guard):
         scheme, _, credentials = request.headers.get("authorization", "").partition(" ")
         offered = [credentials.strip()] if scheme.lower() == "bearer" else []
         if path != RASA_PATH and not _OPEN_PATHS.fullmatch(path):
-            self._check_token(offered)
+            self._check_token(offered, owners=bool(_OWNERS_PATHS.match(path)))
         body = await self._read(request)
         fields = _parse(body) if body else None
         if path == RASA_PATH:  # Rasa's clients put the token in the query or the body
@@ -86,16 +97,18 @@ class RequestGuard(_Guard):
         MutableHeaders(scope=request.scope)["content-type"] = "application/json"
         return _replay(body, request.receive)
 
-    def _check_token(self, offered: list[Any]) -> None:
-        token = self.settings.token
-        if token and not any(
-            isinstance(text, str) and text.isascii() and compare_digest(text, token) for text in offered
-        ):
+    def _check_token(self, offered: list[Any], owners: bool = False) -> None:
+        visitors = None if owners else self.options.token
+        texts = [text for text in offered if isinstance(text, str) and text.isascii()]
+        tokens = filter(None, (self.options.admin_token, visitors))
+        if (owners or visitors) and not any(compare_digest(text, token) for token in tokens for text in texts):
             message = "the token is missing or wrong. Send the header Authorization: Bearer TOKEN."
+            if owners:
+                message += f" This route takes {ADMIN_TOKEN_VARIABLE}, or the token that `serve` printed."
             raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
     async def _read(self, request: Request) -> bytes:
-        limit, body = self.settings.max_body, bytearray()
+        limit, body = self.options.max_body, bytearray()
         too_large = HTTPException(413, f"the body is over {limit:,} bytes. Send less at a time, or raise --max-body.")
         if int(request.headers.get("content-length", 0)) > limit:
             raise too_large

@@ -132,7 +132,7 @@ class Intent(_Body):
 
 class ParsedEntity(_Body):
     entity: str
-    value: str
+    value: Any
     start: int
     end: int
     role: str | None = None
@@ -146,7 +146,8 @@ class ParseReply(_Body):
     intent: Intent
     intent_ranking: list[Intent]
     entities: list[ParsedEntity]
-    answer: dict[str, Any] | None = Field(None, description="From a KB: the status, message and answers of /ask.")
+    answer: dict[str, Any] | None = Field(None, description="From a KB: the main fields of /ask.")
+    response_selector: dict[str, Any] | None = Field(None, description="For a retrieval intent.")
 
 
 class Health(_Body):

@@ -11,7 +11,7 @@ from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.kb.index.entries import label_vector
 from zsnlu.kb.index.lexicon_view import LABEL_UNIT, LexiconView
 from zsnlu.language import Language
-from zsnlu.qtype.predicate import PredicateTypes
+from zsnlu.kb.index.predicate_types import PredicateTypes
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.tokens import words_of
 from zsnlu.vectors.table import unit

@@ -1,35 +1,14 @@
-// An answer, and what it rests on.
+// What an answer rests on, folded away.
 
-import { button, card, element, folded, table } from "./dom.js";
+import { element, folded, shortened, table } from "./dom.js";
 
-const ROLES = { subj: "主語", pred: "述語", obj: "目的語" };
-const STATUSES = { answered: "回答", ambiguous: "確認", unknown: "回答なし" };
+const ROLES = { subj: "対象", pred: "項目", obj: "値" };
 const SHOWN_FEATURES = 6;
 const SHOWN_TRIPLES = 10;
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(2)}`;
-const entry = ({ id, label }) => Object.assign(element("span", folded(label)), { title: id.slice(0, 300) });
-
-function choiceButton(choice, choices, choose) {
-  const namesake = choices.some((other) => other !== choice && other.label === choice.label);
-  return button("button.chip", [choice.label, namesake && element("small", choice.id)], () => choose(choice));
-}
-
-export function answerCard(question, result, choose) {
-  const { status, choices } = result;
-  return element(
-    `section.card.answer.${status}`,
-    element(
-      "p.heading",
-      element("span.status", STATUSES[status]),
-      element("span.asked", question),
-      status === "answered" && element("span.muted", `確信度 ${percent(result.confidence)}`),
-    ),
-    element("p.message", folded(result.message, 400)),
-    choices.length > 0 && element("div.chips.choices", choices.map((choice) => choiceButton(choice, choices, choose))),
-  );
-}
+const entry = ({ label }) => folded(label);
 
 function markedQuestion({ text, spans }) {
   const characters = [...text]; // offsets count code points, not UTF-16 units
@@ -52,7 +31,6 @@ function link(span) {
       span.text,
       element("span.muted", " → "),
       span.entry ? element("strong", entry(span.entry)) : element("span.muted", "該当する項目なし"),
-      span.entry && span.entry.id !== span.entry.label && element("small", folded(span.entry.id)),
       others.length > 0 && element("small", `ほかの候補: ${others.join("、")}`),
     ),
     element("span.confidence", percent(span.confidence)),
@@ -63,20 +41,14 @@ function reading(result) {
   const links = result.spans.length
     ? element("ul.links", result.spans.map(link))
     : element("p.muted", "データの項目にあたる言葉は見つかりませんでした。");
-  return card("質問の読み取り", markedQuestion(result), links);
+  return [element("h2", "質問の読み取り"), markedQuestion(result), links];
 }
 
-/** The first rows of a table, and the rest on request. */
-function shortTable(headers, rows, count) {
-  const node = element("div", table(headers, rows.slice(0, count)));
-  const showAll = () => node.replaceChildren(table(headers, rows));
-  if (rows.length > count) node.append(button("button.link", `残り${rows.length - count}件を表示`, showAll));
-  return node;
-}
+const shortTable = (headers, rows, count) => shortened(rows, count, (some) => table(headers, some));
 
-function evidence(triples) {
-  const rows = triples.map((triple) => [triple.subject, triple.predicate, triple.object].map(entry));
-  return card("根拠", shortTable(Object.values(ROLES), rows, SHOWN_TRIPLES));
+function evidence({ evidence, confidence }) {
+  const rows = evidence.map((triple) => [triple.subject, triple.predicate, triple.object].map(entry));
+  return [element("h2", `根拠（確信度 ${percent(confidence)}）`), shortTable(Object.values(ROLES), rows, SHOWN_TRIPLES)];
 }
 
 /** The features that most set the best candidate apart from the runner-up come first. */
@@ -93,17 +65,17 @@ function comparison({ text, role, explanation }) {
 }
 
 function disclosure(title, ...children) {
-  return element("details.card", element("summary", title), children);
+  return element("details", element("summary", title), children);
 }
 
 export function grounds(result, withReading) {
   const explained = withReading ? result.spans.filter((span) => span.explanation?.length) : [];
   const legend = element("p.muted", "上位の候補の得点（対数オッズ）の内訳です。差の大きい特徴から並べています。");
-  return element(
-    "div",
+  const parts = [
+    result.evidence.length > 0 && evidence(result),
     withReading && reading(result),
-    result.evidence.length > 0 && evidence(result.evidence),
-    result.sparql && disclosure("SPARQL", element("pre", result.sparql)),
+    withReading && result.sparql && disclosure("SPARQL", element("pre", result.sparql)),
     explained.length > 0 && disclosure("この項目を選んだ理由", legend, explained.map(comparison)),
-  );
+  ];
+  return parts.some(Boolean) && disclosure("詳しく", parts);
 }

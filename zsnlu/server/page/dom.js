@@ -36,3 +36,25 @@ export function folded(text, longest = 200) {
   node.append(button("button.link", "すべて表示", () => node.replaceChildren(text)));
   return node;
 }
+
+export function notice() {
+  const node = Object.assign(element("p.notice"), { role: "alert", hidden: true });
+  return Object.assign(node, { show: (text) => Object.assign(node, { textContent: text ?? "", hidden: !text }) });
+}
+
+/** The first few of many, and the rest on request. */
+export function shortened(items, count, render) {
+  const node = element("div", render(items.slice(0, count)));
+  const showAll = () => node.replaceChildren(render(items));
+  if (items.length > count) node.append(button("button.link", `すべて表示（${items.length}件）`, showAll));
+  return node;
+}
+
+/** The Enter that confirms a conversion submits nothing. Safari ends the composition first, and marks its key with 229. */
+export function textInput(properties) {
+  const input = Object.assign(element("input"), { autocomplete: "off", ...properties });
+  input.onkeydown = (event) => {
+    if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
+  };
+  return input;
+}

@@ -1,23 +1,25 @@
 """What a server serves, and to whom."""
 
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from zsnlu.answer.dialogue import DEFAULT_THRESHOLD
 from zsnlu.errors import UsageError
 
-TOKEN_VARIABLE = "ZSNLU_TOKEN"
+TOKEN_VARIABLE, ADMIN_TOKEN_VARIABLE = "ZSNLU_TOKEN", "ZSNLU_ADMIN_TOKEN"
 _ORIGIN = re.compile(r"\*|https?://[^/\s]+")
 _HOST_NAME = re.compile(r"[\w.-]+|\[[0-9a-fA-F:]+\]")
 _TOKEN = re.compile(r"[!-~]+")
 
 
 @dataclass(frozen=True)
-class Settings:
+class Options:
     """Plain values only, as worker processes get them as JSON."""
 
     kb: Sequence[str] = ()
+    settings: str | None = None
     model: str | None = None
     name_column: str | None = None
     domain_vectors: str | None = None
@@ -29,13 +31,17 @@ class Settings:
     allow_host: Sequence[str] = ()
     allow_origin: Sequence[str] = ()
     token: str | None = field(default=None, repr=False)
+    admin_token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
     max_body: int = 1 << 20
     max_batch: int = 100
+    log: str | None = None
     log_questions: bool = False
 
     def __post_init__(self) -> None:
+        tokens = {TOKEN_VARIABLE: self.token, ADMIN_TOKEN_VARIABLE: self.admin_token}
         problems = {
             "nothing to serve. Give --kb, --joint-model or both.": not (self.kb or self.joint_model),
+            "--log records what a KB is asked. Give --kb too.": self.log is not None and not self.kb,
             "--host is empty. Give an address, such as 127.0.0.1.": not self.host,
             f"--port is {self.port}. Give a number from 0 to 65535.": not 0 <= self.port <= 65535,
             f"--workers is {self.workers}. Give a number from 1 to 64.": not 1 <= self.workers <= 64,
@@ -44,8 +50,14 @@ class Settings:
             "--allow-origin takes a scheme and a host with no path, such as https://example.org.": not _all_match(
                 _ORIGIN, self.allow_origin
             ),
-            f"{TOKEN_VARIABLE} is empty, or holds a space or a non-ASCII character. Set another, or unset it.": (
-                self.token is not None and not _TOKEN.fullmatch(self.token)
+            **{
+                f"{name} is empty, or holds a space or a non-ASCII character. Set another, or unset it.": (
+                    token is not None and not _TOKEN.fullmatch(token)
+                )
+                for name, token in tokens.items()
+            },
+            f"{ADMIN_TOKEN_VARIABLE} is the same as {TOKEN_VARIABLE}, which visitors hold. Set another.": (
+                self.admin_token == self.token
             ),
         }
         if problem := next((text for text, applies in problems.items() if applies), None):
