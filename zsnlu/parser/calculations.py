@@ -10,7 +10,7 @@ from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Step
 from zsnlu.parser.groundings.amounts import TIMES, in_base_unit
 from zsnlu.parser.heads import Heads
-from zsnlu.parser.ranks import degrees
+from zsnlu.parser.ranks import bare_degrees, degrees
 from zsnlu.parser.utterance import Cue, token_set
 from zsnlu.parser.weights import size_of
 from zsnlu.parser.word_likeness import shape_of
@@ -50,7 +50,8 @@ class Calculations:
     def _counter(self, cue: Cue) -> Step:
         """何本 counts rows only where no column is in 本."""
         rivals = any(column.profile.unit == cue.text[-1] or cue.text[-1] in column.label for column in self.amounts)
-        return Step((self.space.flags(f"counted by a column too {rivals} {size_of(self.count)}"),))
+        in_a_header = self.space.alignment.in_a_header(self.space.alignment.slots_in(cue.start, cue.end))
+        return Step((self.space.flags(f"counted by a column too {rivals} {size_of(self.count)}", f"count in a header {in_a_header}"),))
 
     def counts(self) -> Iterator[Draft]:
         for cue in self._cues("count"):
@@ -159,12 +160,13 @@ class Calculations:
                 yield self.heads.finish(
                     self.draft, program, f"{name} of rows", cued + step + self._use(column, "difference")
                 )
-            for column, second in (permutations if scale else combinations)(likely, 2) if self.count <= 8 else ():
+            beside = [c for c in self.amounts for first in likely[:1] if abs(c.number - first.number) == 1 and c not in likely]
+            for column, second in (permutations if scale else combinations)(likely + beside, 2) if self.count <= 8 else ():
                 if len({column.profile.dimension, second.profile.dimension} - {""}) < 2:
                     program = Difference(self.rows, column, self.rows, second, scale, years)
                     below_one = (self.space.store.run(program).number or 0) < scale
                     step = cued + self._use(column, "difference") + self._use(second, "difference")
-                    alike = f"difference of like columns {column.profile == second.profile}"
+                    alike = f"difference of like columns {column.profile == second.profile} {abs(column.number - second.number) == 1}"
                     step += Step((self.space.flags(f"{name} below one {below_one}", alike),))
                     yield self.heads.finish(self.draft, program, f"{name} of columns", step)
         for cue in self._cues("elapsed", "elapsed_years") if 0 < self.count <= 3 else ():
@@ -175,7 +177,7 @@ class Calculations:
                 )
 
     def groups(self) -> Iterator[Draft]:
-        for word in degrees(self.space)[-1:] if self.count > 2 and not self.draft.history else ():
+        for word in (degrees(self.space) or bare_degrees(self.space))[-1:] if self.count > 2 and not self.draft.history else ():
             tokens = token_set(word.start, word.end) | sum({cue.tokens for cue in self._cues("superlative")})
             cued = Step((self.space.flags(f"most {word.name}"),), tokens)
             grouping = [column for column in self.columns if column.kind in _GROUPING]

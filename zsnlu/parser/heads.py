@@ -1,7 +1,7 @@
 """Propose what is asked of some rows: the rows, their facts, or whether something holds of them."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, pairwise, product
 
 from zsnlu.kb.rows import RowSet
@@ -16,7 +16,7 @@ from zsnlu.store.local import Store
 from zsnlu.text.operators import phrase
 
 _ASKED, _SPLITS, _FEW_ROWS = 4, 4, 30
-_TELLING, _CLEAR = 0.2, 1.2  # what a word gains from a column
+_TELLING, _CLEAR = 0.5, 1.2  # what a word gains from a column
 _NOTHING = Step()
 
 
@@ -119,17 +119,19 @@ class Heads:
     def _splits(self, free: TokenSet) -> list[int]:
         """Where one thing that is asked may end, and another start."""
         space, utterance, tokens = self.space, self.utterance, self.space.alignment.tokens
-        telling = space.gains[:, : space.alignment.predicates].max(axis=1, initial=0) > _TELLING
-        slots, found = [slot for slot, bit in enumerate(space.alignment.bits) if free & bit and telling[slot]], []
+        slots, found = [slot for slot, bit in enumerate(space.alignment.bits) if free & self._telling & bit], []
         for one, other in pairwise(slots):
             gap = utterance.between(tokens[one] + 1, tokens[other])
             if " " in gap or phrase("between_facts").search(gap) or (not gap and self._of_two_columns(one, other)):
                 found.append(tokens[other])
         return found[-_SPLITS:]
 
-    def _spoken_of(self, column: Column, tokens: TokenSet) -> bool:
-        slots = [slot for slot, bit in enumerate(self.space.alignment.bits) if tokens & bit]
-        return bool(self.space.gains[slots, column.predicate].max(initial=0) > _TELLING)
+    @cached_property
+    def _telling(self) -> TokenSet:
+        """The words that may ask for a column."""
+        alignment, gains = self.space.alignment, self.space.gains[:, : self.space.alignment.predicates].max(axis=1)
+        asked = (sort == "noun" and bit >> self.utterance.preamble for sort, bit in zip(alignment.sorts, alignment.bits, strict=True))
+        return sum(bit for bit, gain, noun in zip(alignment.bits, gains, asked, strict=True) if noun or gain > _TELLING)
 
     def _joint(self, cut: int, free: TokenSet) -> str:
         nouns = [n for n in self.space.alignment.tokens if n < cut and free >> n & 1]
@@ -149,7 +151,7 @@ class Heads:
             for asked in product(
                 *(space.likeliest("listed", columns, part, 2 if len(cuts) == 1 else 1) for part in parts)
             ):
-                if len(set(asked)) == len(asked) and all(map(self._spoken_of, asked, parts)):
+                if len(set(asked)) == len(asked):
                     steps = (self._asked(draft, "listed", *pair) for pair in zip(asked, parts, strict=True))
                     yield self.finish(
                         draft, Values(draft.node, asked), "several", sum(steps, Step((space.flags(*flags),)))

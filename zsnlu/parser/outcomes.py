@@ -4,9 +4,10 @@ from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.drafts import Draft, Step, Workspace
 from zsnlu.parser.roles import of_the_sequence, roles_of_columns
+from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Features, graded, size_of
 from zsnlu.parser.word_likeness import shape_of
-from zsnlu.query.operators import Reply, Which
+from zsnlu.query.operators import Count, Reply, Things, Which
 from zsnlu.query.program import Result
 from zsnlu.ranker.surface import common_length
 from zsnlu.text.normal import fold
@@ -97,8 +98,14 @@ def contradicted(space: Workspace, draft: Draft) -> bool:
     """Whether it takes 着時刻 for 発時刻, or 2021年 for 2022年. No weight of evidence makes up for that."""
     alignment, readings = space.alignment, space.readings(draft)
     assert draft.program
+
+    def negated(slot: int) -> bool:
+        """The program has taken the 未 of 未提出."""
+        compound = token_set(*space.utterance.compounds[alignment.tokens[slot]])
+        return any(cue.tokens & compound & draft.step.tokens for cue in space.utterance.found("negation"))
+
     for predicate in roles_of_columns(draft.program) if alignment.any_minimal_pair else ():
-        slots = [slot for slot, reader in readings.items() if reader in (None, predicate)]
+        slots = [slot for slot, reader in readings.items() if reader in (None, predicate) and not negated(slot)]
         opposed = any(alignment.contradiction(slot, predicate) == "minimal pair" for slot in slots)
         if opposed and not any(alignment.agrees(slot, predicate) for slot in slots):
             return True
@@ -123,6 +130,10 @@ def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
         f"{head} leaves {min(len(asked), 3)} nouns",
         *_of_readers(space, draft, readings),
     ]
+    if isinstance(program, Things | Count) and draft.table:
+        sort = alignment.likeness.sort_of_names(draft.table)
+        names += [f"{head} of {sort} by {word}" for word in space.utterance.asking]
+        names += [f"{head} of {sort} called {space.utterance.lemma(alignment.tokens[slot])}" for slot in asked[-1:]]
     if isinstance(program, Which):
         names.append(f"which of {_size(space.store.run(program.pending))} answers {bool(draft.groundings)}")
     if draft.rows.bit_count() > 1 and draft.rows.bit_count() < 20 and draft.table and draft.table.name:

@@ -27,7 +27,7 @@ from zsnlu.query.program import Program, Result
 from zsnlu.ranker.reading import Reading
 from zsnlu.store.local import Store
 
-_SELECTIONS, _FEW_ROWS = 16, 50
+_SELECTIONS, _FEW_ROWS = 13, 50
 
 
 class Effort(NamedTuple):
@@ -88,17 +88,17 @@ def _selections(
     spare = [*(less for draft in best for less in lessened(space, draft)), *likeliest(space, whole, 2)]
     spare = _distinct(drafts + spare)[len(drafts) :]
     ranks = likeliest(space, (found for draft in known[:7] + spare for found in ranked(space, draft)), 8)
-    last = drafts = likeliest(space, drafts + ranks[2:], _SELECTIONS) + ranks[:2]
+    last = drafts = likeliest(space, drafts + ranks, _SELECTIONS)
     for width in (6, 3) if space.store.links else ():
         last = likeliest(space, (hop for draft in likeliest(space, last, 6) for hop in hops(space, draft)), width)
         drafts += last
-    return likeliest(space, drafts, _SELECTIONS), spare
+    return _distinct(likeliest(space, drafts, _SELECTIONS) + ranks[:2]), spare
 
 
 def _distinct(drafts: list[Draft]) -> list[Draft]:
     found: dict[Hashable, Draft] = {}
     for draft in drafts:
-        found.setdefault((draft.table, draft.history, *map(id, draft.groundings)), draft)
+        found.setdefault((draft.node, draft.history, *map(id, draft.groundings)), draft)
     return list(found.values())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from zsnlu.kb.schema.columns import Column
+from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Step, Workspace
 from zsnlu.parser.twins import widened
 from zsnlu.parser.utterance import TokenSet, token_set
@@ -11,7 +11,7 @@ from zsnlu.parser.weights import graded, size_of
 from zsnlu.parser.word_likeness import shape_of
 from zsnlu.query.operators import Compare, Nearest, Rank, Select
 from zsnlu.query.program import Rows
-from zsnlu.text.operators import DEGREES, Degree
+from zsnlu.text.operators import DEGREES, Degree, phrase
 
 _BARE = {
     "top": Degree(1, {"位": -1}, ""),
@@ -29,11 +29,17 @@ class DegreeWord(NamedTuple):
     degree: Degree
 
     def sign(self, column: Column) -> int:
-        return self.degree.end(column.profile.dimension)
+        rate = column.kind == Kind.AMOUNT and phrase("rate").search(column.label)
+        return self.degree.end("speed" if rate else column.profile.dimension)
 
 
 def degrees(space: Workspace) -> list[DegreeWord]:
     return [DegreeWord(cue.name, cue.start, cue.end, DEGREES[cue.name]) for cue in space.utterance.found(*DEGREES)][-3:]
+
+
+def bare_degrees(space: Workspace) -> list[DegreeWord]:
+    """トップ, 最多: these say which end, and not of what."""
+    return [DegreeWord(cue.name, cue.start, cue.end, _BARE[cue.name]) for cue in space.utterance.found(*_BARE)]
 
 
 def degree_step(space: Workspace, word: DegreeWord, column: Column, window: TokenSet) -> Step:
@@ -97,7 +103,7 @@ def _finished(space: Workspace, draft: Draft, step: Step, node: Rows, what: str)
 
 def ranked(space: Workspace, draft: Draft) -> Iterator[Draft]:
     used, utterance = draft.step.tokens, space.utterance
-    bare = [DegreeWord(cue.name, cue.start, cue.end, _BARE[cue.name]) for cue in utterance.found(*_BARE)]
+    bare = bare_degrees(space)
     words = [word for word in degrees(space) if not token_set(word.start, word.end) & used]
     words += [
         word for word in bare if (not words or word.name == "next") and not token_set(word.start, word.end) & used

@@ -1,27 +1,34 @@
 """Enumerate the rows that a question may be about: a beam over its conditions, then ranks and hops."""
 
+import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import takewhile
 
 from zsnlu.kb.schema.columns import Kind, Table
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
 from zsnlu.parser.groundings.combined import hop_step
 from zsnlu.parser.weights import size_of
-from zsnlu.query.operators import Referred, Referring, Select
+from zsnlu.query.operators import Has, Referred, Referring, Select
 
-BEAM, _EMPTY, _TABLES, _HOPS = 12, 3, 6, 3
+BEAM, _EMPTY, _TABLES, _HOPS = 11, 3, 6, 3
 
 
 def likeliest(space: Workspace, drafts: Iterable[Draft], count: int) -> list[Draft]:
-    """Those with rows and those with none are kept apart, so that neither crowds the other out."""
+    """Those with no rows do not crowd out the others, and each table and each kind of step keeps its best two."""
     distinct: dict[Hashable, Draft] = {}
     for draft in sorted(drafts, key=space.promise, reverse=True):
         goes_on = bool(draft.groundings) and draft.groundings[0].sort == "context"
-        distinct.setdefault((draft.table, draft.rows, draft.step.tokens, draft.history, goes_on), draft)
-    kept: list[Draft] = []
-    for has_rows, most in ((True, count), (False, min(count, _EMPTY))):
-        own = [draft for draft in distinct.values() if bool(draft.rows) == has_rows][:most]
-        kept += [draft for draft in own if space.promise(draft) >= space.promise((kept or own)[0]) - space.margin]
-    return sorted(kept, key=space.promise, reverse=True)
+        key = draft.table, draft.rows, draft.step.tokens, frozenset(draft.step.readers), draft.history, goes_on
+        distinct.setdefault(key, draft)
+    least = next((space.promise(draft) - space.margin for draft in distinct.values() if draft.rows), -math.inf)
+    kept, seen = [], Counter[Hashable]()
+    for draft in takewhile(lambda draft: space.promise(draft) >= least, distinct.values()):
+        kinds = (True, (draft.table, draft.history)) if draft.rows else (False,)
+        seen.update(kinds)
+        if (seen[True] <= count or seen[kinds[1]] <= 2) if draft.rows else seen[False] <= _EMPTY:
+            kept.append(draft)
+    return kept
 
 
 def _whole(space: Workspace, table: Table | None) -> Draft:
@@ -49,6 +56,8 @@ def narrowed(space: Workspace, draft: Draft, grounding: Grounding) -> Draft | No
         return None
     if any(not other.scope & grounding.scope or other.node == grounding.node for other in before):
         return None
+    if isinstance(grounding.node, Has) and draft.rows.bit_count() == 1 and draft.rows & grounding.rows:
+        return None  # of one thing, it is what is asked
     assert isinstance(draft.node, Select)
     node, rows = Select((*draft.node.parts, grounding.node), table), draft.rows & grounding.rows
     if table and table.totals:

@@ -7,10 +7,11 @@ import numpy as np
 
 from zsnlu.kb.index.headers import TABLE_NAMES
 from zsnlu.kb.index.profile import PHRASINGS, VALUES
-from zsnlu.kb.schema.columns import Column
+from zsnlu.kb.rows import members
+from zsnlu.kb.schema.columns import Column, Table
 from zsnlu.parser.weights import Features, Weights
 from zsnlu.store.local import Store
-from zsnlu.text.tokens import Word
+from zsnlu.text.tokens import Word, words_of
 from zsnlu.vectors.encoder import plain_vector
 from zsnlu.vectors.table import unit
 
@@ -63,7 +64,13 @@ class WordLikeness:
         for number, text in enumerate(self.headers.texts):
             for character in set(text):
                 self._with_kanji.setdefault(character, []).append(number)
-        self.of = lru_cache(2048)(self._of)
+        self.of, self.sort_of_names = lru_cache(2048)(self._of), lru_cache(256)(self._sort_of_names)
+
+    def _sort_of_names(self, table: Table) -> str:
+        """Whether its rows are people, or go by codes."""
+        names = [words_of(self.store.graph.label(self.store.thing(row))[:30]) for row in members(table.rows)[:9]]
+        sorts = ["people" if own and "人名" in own[0].detail and own[-1].detail.count("人名") else "codes" if all(w.surface.isascii() for w in own) else "things" for own in names]
+        return max(sorted(sorts), key=sorts.count, default="things") if table.name else "codes"
 
     def lexical(self, lemma: str, predicate: int) -> Features:
         pairs = (f"read {lemma} for {other}" for other in self.headers.lemmas[predicate])

@@ -20,9 +20,9 @@ from zsnlu.training.workers import on_all_cores
 from zsnlu.vectors.domain import DomainVectors
 
 MANY_KBS = 8  # from here, more processes pay
-_DRILLS, _DRILL_WEIGHT = 55, 0.4
+_DRILLS, _DRILL_WEIGHT = 50, 0.3
 _HEADER = re.compile("[ァ-ヴー一-鿿]{2,6}")
-_MOST_TIDY, _THINNED_WEIGHT = 130, 0.5  # questions on tidy KBs teach little, and must not drown the others
+_MOST_TIDY, _TIDY_WEIGHT, _THINNED_WEIGHT = 130, 0.6, 0.25  # questions on tidy KBs teach little, and must not drown the others
 
 
 class Lesson(NamedTuple):
@@ -56,6 +56,10 @@ def answered(source: Source, domain: Domain, seed: int) -> list[Gold]:
     return [*marked, *(gold for gold in domain.questions if gold.answers is not None)]
 
 
+def weight_of(source: Source, domain: Domain) -> float:
+    return _TIDY_WEIGHT if source.bundled and domain.examples else 1.0
+
+
 def foreign_headers(domains: Iterable[Domain]) -> list[str]:
     return sorted({text for domain in domains for text in domain.index.headers.texts if _HEADER.fullmatch(text)})
 
@@ -84,7 +88,7 @@ def make_courses(
     courses, foreign = [], foreign_headers(domain for _, domain in taught)
     for (source, domain), kbs in zip(taught, thin, strict=True):
         name, reader = domain.name, readers[domain.name]
-        courses.append(course_of(name, domain.index, answered(source, domain, seed), reader, vectors))
+        courses.append(course_of(name, domain.index, answered(source, domain, seed), reader, vectors, weight_of(source, domain)))
         courses += [drilled(domain, foreign, reader, vectors, seed)] if source.bundled else []
         for compiled, lacking in kbs:
             courses.append(course_of(name, Index(compiled, reader.language), lacking, reader, vectors, _THINNED_WEIGHT))

@@ -10,8 +10,8 @@ from scipy.sparse import block_diag, csr_array, vstack
 from zsnlu.parser.outcomes import LATE
 from zsnlu.training.lessons import Choices
 
-_EPOCHS, _COURSES_A_STEP, _CAUTION, _AVERAGING, _SMALLEST = 12, 6, 5.0, 0.01, 0.015
-_DENSE_DROPOUT, _SPARSE_DROPOUT = 0.05, 0.4
+_EPOCHS, _COURSES_A_STEP, _CAUTION, _AVERAGING, _SMALLEST = 16, 6, 5.0, 0.01, 0.015
+_DENSE_DROPOUT, _SPARSE_DROPOUT = 0.05, 0.35
 _SEARCH_SHARE = 0.3  # the search cannot go by the late features, so the others must also rank well alone
 
 
@@ -59,7 +59,7 @@ def optimise(
     found: Sequence[Choices],
     names: Sequence[str],
     start: Mapping[str, float] | None = None,
-    unreached: float = 0.3,
+    unreached: float = 0.1,
     rate: float = 0.3,
 ) -> dict[str, float]:
     """`unreached` is the weight of lessons with no right program, which teach declining."""

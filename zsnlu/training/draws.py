@@ -116,6 +116,11 @@ class Draw:
     relation = cached_property(lambda self: self.random.choice((">=", ">=", "<=", "<=", "<", ">")))
 
     @cached_property
+    def limit(self) -> Column:
+        alike = [c for c in self.table.columns if c.profile == self.measure.profile and c is not self.measure]
+        return self.random.choice([column for column in alike if self.words[column]])
+
+    @cached_property
     def rivalled(self) -> _Valued:
         return _Valued(self.group, self.random.choice(sorted(set(self.group.terms.tolist()) - {self.valued.term})))
 

@@ -37,6 +37,16 @@ def _beyond(d: Draw, row: int) -> Rows:
     return op.Beyond(d.measure, ">" if d.sign > 0 else "<", d.named(row))
 
 
+def _by_target(d: Draw) -> Rows:
+    return op.Referring(d.link, d.named(d.target))
+
+
+def _single(d: Draw, rows: Rows) -> Rows:
+    if d.store.run(rows).rows.bit_count() != 1:
+        raise LookupError
+    return rows
+
+
 def _added(d: Draw, dimension: str = "") -> Column:
     if d.measure.kind != Kind.AMOUNT or dimension not in ("", d.measure.profile.dimension):
         raise LookupError
@@ -54,8 +64,10 @@ MEANINGS: dict[str, Callable[[Draw], Program]] = {
     "has_value_after_all": lambda d: op.Holds(_a(d), d.valued),
     "both_marked": lambda d: op.Holds(_pair(d), op.Has(d.mark), every=True),
     "extreme_holder": lambda d: op.Values(_ranked(d), (d.link,)),
-    "hop_count": lambda d: op.Count(d.where(op.Referring(d.link, d.named(d.target)))),
-    "hop_extreme": lambda d: op.Things(_ranked(d, op.Referring(d.link, d.named(d.target)))),
+    "hop_valued": lambda d: op.Things(d.where(_by_target(d), d.valued)),
+    "hop_fact": lambda d: op.Values(_single(d, d.where(_by_target(d), d.valued)), (d.x,)),
+    "hop_count": lambda d: op.Count(d.where(_by_target(d))),
+    "hop_extreme": lambda d: op.Things(_ranked(d, _by_target(d))),
     "two": lambda d: op.Values(_a(d), (d.x, d.y)),
     "three": lambda d: op.Values(_a(d), (d.x, d.y, d.z)),
     "of_both": lambda d: op.Values(_pair(d), (d.x,)),
@@ -96,6 +108,11 @@ MEANINGS: dict[str, Callable[[Draw], Program]] = {
     "extreme_amount": lambda d: op.Values(_ranked(d), (d.measure,)),
     "second": lambda d: op.Things(_ranked(d, first=2)),
     "top": lambda d: op.Things(_ranked(d, count=3)),
+    "top_unsaid": lambda d: op.Things(op.Rank(d.where(), _added(d), 1, 1, 3)),
+    "exceeding": lambda d: op.Things(d.where(op.Exceeds(_added(d), ">", d.limit))),
+    "short_of": lambda d: op.Things(d.where(op.Exceeds(_added(d), "<", d.limit))),
+    "nearest": lambda d: op.Things(op.Nearest(d.table, _a(d), d.where())),
+    "most": lambda d: op.Most(d.where(), d.group, 1),
     "total": lambda d: op.Total(d.where(d.valued), (_added(d),)),
     "total_of_two": lambda d: op.Total(_pair(d), (_added(d),)),
     "mean": lambda d: op.Total(d.where(), (_added(d),), mean=True),

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 
@@ -169,29 +168,34 @@ def _relations_of_columns(space: Workspace) -> Iterator[tuple[Cue, Relation, Tok
             yield cue, ">" if word.degree.sign > 0 else "<", cue.tokens | token_set(word.start, word.end)
 
 
+def _comparable(column: Column, other: Column) -> bool:
+    dimensions = {column.profile.dimension, other.profile.dimension}
+    alike = len(dimensions) == 1 or not any(d and d.isascii() for d in dimensions) or dimensions == {"", "yen"}
+    return alike and column is not other and bool(column.holders & other.holders)
+
+
 def _between_columns(space: Workspace) -> Iterator[Grounding]:
-    """予算オーバー, 発注点を下回る."""
-    headers, columns = space.alignment.headers, [c for c in space.store.measures if c.kind in (Kind.AMOUNT, Kind.DATE)]
+    """予算オーバー, 発注点を下回る. The noun just before the cue is the limit, unless it is the subject."""
+    utterance, headers = space.utterance, space.alignment.headers
+    columns = [c for c in space.store.measures if c.kind in (Kind.AMOUNT, Kind.DATE)]
     for cue, relation, tokens in _relations_of_columns(space):
-        before = token_set(cue.start - 3, cue.end)
-        window = space.window(cue.start, tokens.bit_length())
-        limits, measured = space.likeliest("limit", columns, before, 3), space.likeliest("measured", columns, window, 4)
-        for column, other in product(measured, limits):
-            dimensions = {column.profile.dimension, other.profile.dimension}
-            comparable = (
-                len(dimensions) == 1 or not any(d and d.isascii() for d in dimensions) or dimensions == {"", "yen"}
-            )
-            if column is not other and column.holders & other.holders and comparable:
+        nouns = [n for n in range(max(cue.start - 2, 0), cue.start) if utterance.words[n].noun]
+        limiting = nouns and not phrase("subject_particle").fullmatch(utterance.between(nouns[-1] + 1, cue.start))
+        before = token_set(utterance.compounds[nouns[-1]][0], cue.start) if limiting else 0
+        window = space.window(cue.start, tokens.bit_length()) & ~before
+        for other in space.likeliest("limit", columns, before or cue.tokens, 2 if before else 3):
+            for column in space.likeliest("measured", (c for c in columns if _comparable(c, other)), window, 3):
                 own, others = column.predicate or 0, other.predicate or 0
                 flags = [
                     f"exceeds by {cue.text}",
-                    f"exceeds {len(dimensions)} {_plausibility(column, *_extent(other)) == 'among'}",
+                    f"exceeds {column.profile == other.profile} {_plausibility(column, *_extent(other))}",
+                    f"exceeds a neighbour {abs(column.number - other.number) == 1} {column.number > other.number} {relation}",
+                    f"exceeds a limit that is said {bool(before)}",
                     *(f"exceeds {cue.name} {a} {b}" for a in headers.sides[own] for b in headers.sides[others]),
                     *(f"limit {lemma}" for lemma in headers.lemmas[others]),
                     *(f"measured {lemma}" for lemma in headers.lemmas[own]),
                 ]
-                flags += [f"exceeds limit said {bool(space.gains[space.alignment.slots_in(cue.start - 2, cue.end), others].max(initial=0) > 1)}"]
-                step = space.use("limit", other, before, *flags) + space.use("measured", column, window)
+                step = space.use("limit", other, before or cue.tokens, *flags) + space.use("measured", column, window)
                 node, span = Exceeds(column, relation, other), (cue.start, tokens.bit_length())
                 yield space.ground(node, column.holders, span, "exceeds", step._replace(tokens=tokens))
 

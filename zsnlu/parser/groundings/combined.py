@@ -30,7 +30,8 @@ def _pieces(space: Workspace, words: list[Grounding]) -> Iterator[Grounding]:
     """濃口 and 10L, of one name."""
     for one, other in permutations(words, 2):
         rows = one.rows & other.rows
-        if rows and 0 <= other.start - one.end <= 2 and one.node.columns == other.node.columns and one.node != other.node:
+        near = 0 <= other.start - one.end <= 2 and not phrase("apart").search(space.utterance.between(one.end, other.start))
+        if rows and near and one.node.columns == other.node.columns and one.node != other.node:
             narrows = f"pieces {one.sort} {rows != one.rows} {rows != other.rows} {size_of(rows.bit_count())}"
             step = (
                 one.step
@@ -97,6 +98,7 @@ def _lifted(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
     for inner in found:
         rows, _, start, end, sort, step = inner[1:]
         for column, targets in space.store.links.items():
+            back = isinstance(inner.node, Referring) and inner.node.column is column
             table = () if column.table is None else space.reader(space.store.schema.tables[column.table])
             if targets & (inner.scope if column.table is not None else rows):
                 beyond = space.store.table_of(targets.bit_length() - 1)
@@ -106,7 +108,7 @@ def _lifted(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
                 yield space.ground(
                     Referring(column, inner.node), column.holders, (start, end), f"lifted {sort[:4]}", step + hop
                 )
-            if column.holders & rows and (sort.startswith(("name", "either name")) or column.table is not None):
+            if column.holders & rows and not back and (sort.startswith(("name", "either name")) or column.table is not None):
                 hop = hop_step(space, column, True, end, sort[:4]) + Step(readers=table)
                 yield space.ground(
                     Referred(column, inner.node), targets, (start, end), f"lifted {sort[:4]}", step + hop
@@ -164,7 +166,7 @@ def ground(space: Workspace) -> list[Grounding]:
     found += either + _best(space, _either(space, either[:2], found), 2)
     if space.store.links:
         lifted = _best(space, _lifted(space, _best(space, found, _MOST_LIFTED)), _MOST_LIFTED)
-        found += lifted + _best(space, _lifted(space, [g for g in lifted[:4] if isinstance(g.node, Referring)]), 2)
+        found += lifted + _best(space, _lifted(space, [g for g in lifted[:4] if isinstance(g.node, Referring)]), 3)
     negated = _best(space, _negated(space, found), 2 * _MOST_COMBINED)
     found += negated + _best(space, _negated(space, negated[:3]), 2)
     chosen = _best(space, found, _MOST)

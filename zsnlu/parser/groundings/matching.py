@@ -49,7 +49,7 @@ def _least_fit(text: str, first_script: str, bounded: bool, by_sound: bool) -> i
     """The likelier that some letters meet by chance, the firmer the boundaries that a cell must have around them."""
     if (by_sound and len(text) <= 1 + (first_script == "kanji")) or (not bounded and len(text) == 1):
         return Fit.WHOLE + 1
-    if not bounded and len(text) <= 3:
+    if not bounded and (len(text) <= 3 or first_script == "hiragana"):
         return Fit.ITEM
     return Fit.WORD if by_sound or len(text) <= (1 if first_script in ("kanji", "katakana") else 2) else Fit.PART
 
@@ -73,6 +73,7 @@ def _spelled(space: Workspace) -> Iterator[Match]:
                 hits = index.hits(text, by_sound) if index.occurs(text) and len(text) > by_sound * 2 - 1 else ()
                 bounded = words[start].content and (words[end - 1].content or len(text) > 2)
                 least = _least_fit(text, script(words[start].surface[0]), bounded, by_sound)
+                least = max(least, Fit.PART if words[end - 1].noun else Fit.WORD)
                 yield from (Match(start, end, text, how, hit) for hit in hits if hit.fit >= least)
 
 
@@ -84,7 +85,7 @@ def _longest(space: Workspace, matches: list[Match]) -> list[Match]:
         start, end, _, how, hit, _ = match
         rivals = [m for m in kept if m.hit.column == hit.column and m.start <= start and end <= m.end]
         same = [m for m in rivals if (m.start, m.end) == (start, end)]
-        if any(m.how != how and m.hit.fit >= hit.fit for m in same) or any(
+        if any(m.how != how and m.hit.fit >= min(hit.fit, Fit.WORD) for m in same) or any(
             m.hit.rows == hit.rows for m in rivals if m.hit.fit >= hit.fit
         ):
             continue

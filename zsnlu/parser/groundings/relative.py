@@ -28,6 +28,8 @@ def _beyond(space: Workspace, name: Grounding) -> Iterator[Grounding]:
     utterance = space.utterance
     columns = [column for column in space.store.measures if column.holders & name.rows]
     than = next((cue for cue in utterance.found("than") if 0 <= cue.start - name.end <= _REACH), None)
+    if than and any(name.end <= other.start < than.start and other.rows != name.rows for other in space.names):
+        return  # より goes with the nearest name
     for degree in degrees(space) if than else ():
         assert than
         window = space.window(min(name.start, degree.start), degree.end) & ~name.step.tokens

@@ -39,7 +39,10 @@ class Referring(Rows):
         return f"{{ {self.inner.sparql(writer, target)} }} {{ {writer.link(thing, self.column, target, cells)} }}"
 
     def clauses(self, voice: Voice) -> list[Clause]:
-        return [Clause(say("is", column=voice.link(self.column), value=self.inner.noun(voice)))]
+        noun = self.inner.noun(voice)
+        if noun.endswith(say("things")):  # one clause more would stutter: もののもの
+            return [Clause(say("is", column=voice.link(self.column), value=say("quoted", words=noun)), "meet")]
+        return [Clause(say("is", column=voice.link(self.column), value=noun))]
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,11 @@ class Contains(Rows):
         cells, others = store.cells(column, rows), store.cells(column, store.everything & ~rows)
         return writer.holding(thing, column, cells[~np.isin(column.terms[cells], column.terms[others])])
 
+    def noun(self, voice: Voice) -> str:
+        rows = voice.store.run(self).rows
+        named = self.column.kind in (Kind.NAME, Kind.CODE) and rows.bit_count() == 1
+        return voice.names(rows) if named else super().noun(voice)
+
     def clauses(self, voice: Voice) -> list[Clause]:
         column, store = self.column, voice.store
         cells = store.cells(column, store.run(self).rows)
