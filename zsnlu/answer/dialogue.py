@@ -61,7 +61,8 @@ class Responder:
     def _last(self, context: Context) -> Program | None:
         """A context may also be written by hand, with subjects alone."""
         program = stored.load(self.store, context.program) if context.program else None
-        return program or (Things(Named(context.subjects)) if context.subjects else None)
+        subjects = Named(context.subjects)
+        return program or (Things(subjects) if self.store.run(subjects).rows else None)
 
     def _answered(self, mapping: Mapping, program: Program, message: str, confidence: float) -> Answer:
         store, result = self.store, self.store.run(program)
@@ -134,6 +135,8 @@ class Responder:
         last = self._last(context)
         if last and (reply := self._reply(mapping, reading.sentence.question.normal, context, last)):
             return reply
+        if not reading.sentence.question.words:
+            return self._declined(mapping, Declined("unsure", say("unsure")), context)
         parse = self.parser.parse(reading, now, last)
         chances = parse.chances()
         chance = max(chances)

@@ -18,7 +18,7 @@ from zsnlu.parser.word_likeness import OF_HEADERS, OF_TABLES, WordLikeness
 from zsnlu.query.voice import WORDS, day_name
 from zsnlu.ranker.shortlist import log_chance
 from zsnlu.text.normal import fold
-from zsnlu.text.operators import Sides, agreement, phrase, sides, sides_at
+from zsnlu.text.operators import Sides, agreement, are_converse, phrase, sides, sides_at
 from zsnlu.text.question import TokenRange
 
 _IN_CONTEXT = ("link", "compound", "compound centre", "worst of compound", "span", "span centre", "tagged pred")
@@ -166,6 +166,9 @@ class Alignment:
     def has_minimal_pair(self, slot: int) -> bool:
         return bool(self.raw[slot, :, _RIVAL + 2].any() and not self.raw[slot, :, _LISTED].any())
 
+    def converse(self, slot: int, predicate: int) -> bool:
+        return bool(self.sides[slot]) and are_converse(self.sides[slot], self.headers.sides[predicate])
+
     def agrees(self, slot: int, predicate: int) -> bool:
         return bool(self.raw[slot, predicate, _AGREES])
 
@@ -180,6 +183,8 @@ class Alignment:
         for slot in slots:
             if self.sides[slot]:
                 raw[slot, :, _AGREES : _AGREES + 2] = [agreement(self.sides[slot], held) for held in headers.sides]
+                for predicate in (n for n in range(self.predicates) if self.converse(slot, n)):
+                    raw[slot, predicate, [_AGREES, _AGREES + 1, _LISTED + Listed.SYNONYM]] = 1, 0, 1
         text = self._negations.get(compound[0]) or utterance.question.piece(*compound)
         if _DIGITS.search(text) or phrase("negating_prefix").search(text):
             clashes = np.array([_differs(text, header) for header in headers.texts], np.float32)

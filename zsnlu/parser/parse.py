@@ -54,21 +54,25 @@ class Parse:
     candidates: list[Candidate]  # best first
     declining: list[Part]  # the parts of giving no program at all
 
-    def answer_key(self, result: Result) -> Hashable:
-        """The same for results that say the same, be it as a row or as a link to it."""
-        store = self.space.store
+    def answer_key(self, candidate: Candidate) -> Hashable:
+        """The same for results that say the same: a row or a link to it, a sum or the total that a sheet states."""
+        store, result, columns = self.space.store, candidate.result, candidate.program.columns
+        if result.number is not None:
+            return round(result.number, 6)
+        if len(result.terms) == len(columns) == 1 and (table := candidate.draft.table) and candidate.draft.rows & table.totals:
+            return round(float(store.amounts(columns[0], candidate.draft.rows).sum()) / columns[0].profile.size, 6)
         if result.rows and result.rows.bit_count() <= _FEW_ROWS:
             return frozenset(map(store.thing, members(result.rows)))
         if result.terms:
             return frozenset(result.terms)
-        return result.reason.partition("_")[0] == "which" or result._replace(unit="")
+        return "which" if result.reason.startswith("which") else result
 
     def chances(self) -> list[float]:
         """For each candidate, the chance of its answer by whatever program."""
         scores = [*(candidate.draft.score for candidate in self.candidates), sum(part.score for part in self.declining)]
         top = max(scores)
         masses = [math.exp(score - top) for score in scores]
-        keys, pooled = [self.answer_key(candidate.result) for candidate in self.candidates], dict[Hashable, float]()
+        keys, pooled = list(map(self.answer_key, self.candidates)), dict[Hashable, float]()
         for key, mass in zip(keys, masses, strict=False):
             pooled[key] = pooled.get(key, 0.0) + mass
         return [pooled[key] / sum(masses) for key in keys]
@@ -84,10 +88,9 @@ def _selections(
         going_on = likeliest(space, follow_ups.selections(_distinct(drafts[:8] + whole)), _SELECTIONS // 2)
         drafts = going_on[:2] + likeliest(space, drafts + going_on[2:], _SELECTIONS)
     known = [draft for draft in drafts if all(grounding.sort != UNKNOWN for grounding in draft.groundings)]
-    best = [draft for draft in known if draft.rows][:2] + [draft for draft in known[:2] if not draft.rows][:1]
+    best = [draft for draft in known if draft.rows][:2] + [draft for draft in known if not draft.rows][:2]
     spare = [*(less for draft in best for less in lessened(space, draft)), *likeliest(space, whole, 2)]
-    spare = _distinct(drafts + spare)[len(drafts) :]
-    ranks = likeliest(space, (found for draft in known[:7] + spare for found in ranked(space, draft)), 8)
+    ranks = likeliest(space, (found for draft in _distinct(known[:6] + spare) for found in ranked(space, draft)), 8)
     last = drafts = likeliest(space, drafts + ranks, _SELECTIONS)
     for width in (6, 3) if space.store.links else ():
         last = likeliest(space, (hop for draft in likeliest(space, last, 6) for hop in hops(space, draft)), width)
@@ -98,7 +101,7 @@ def _selections(
 def _distinct(drafts: list[Draft]) -> list[Draft]:
     found: dict[Hashable, Draft] = {}
     for draft in drafts:
-        found.setdefault((draft.node, draft.history, *map(id, draft.groundings)), draft)
+        found.setdefault((draft.node, draft.history, draft.step.tokens), draft)
     return list(found.values())
 
 
@@ -110,7 +113,7 @@ def _programs(heads: Heads, drafts: list[Draft], spare: list[Draft], follow_ups:
         if place < 5:
             yield from heads.several(draft)
             yield from heads.lacking(draft)
-    for draft in drafts[:8] + spare:
+    for draft in _distinct(drafts[:6] + spare):
         yield from heads.checks(draft)
         yield from heads.offered(draft)
         yield from Calculations(heads, draft).all()

@@ -7,9 +7,10 @@ from itertools import takewhile
 
 from zsnlu.kb.schema.columns import Kind, Table
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
-from zsnlu.parser.groundings.combined import hop_step
+from zsnlu.parser.groundings.joins import hop_step, may_hop
 from zsnlu.parser.weights import size_of
 from zsnlu.query.operators import Has, Referred, Referring, Select
+from zsnlu.query.program import walk
 
 BEAM, _EMPTY, _TABLES, _HOPS = 11, 3, 6, 3
 
@@ -104,12 +105,13 @@ def hops(space: Workspace, draft: Draft) -> Iterator[Draft]:
     after = draft.groundings[-1].end if draft.groundings else 0
     onwards = [column for column in store.links if column.holders & draft.rows]
     back = [column for column, targets in store.links.items() if targets & draft.rows] if draft.history else []
-    came_by = [part for part in getattr(draft.node, "parts", (draft.node,)) if isinstance(part, Referred | Referring)]
+    came_by = list(walk(draft.node))
     if not space.utterance.found("same"):  # there and back again
         onwards = [c for c in onwards if not any(isinstance(p, Referring) and p.column is c for p in came_by)]
         back = [c for c in back if not any(isinstance(p, Referred) and p.column is c for p in came_by)]
     for forward, columns in ((True, onwards), (False, back)):
-        for column in space.likeliest("hop", columns, free, _HOPS):
+        allowed = (column for column in columns if may_hop(space, column, forward, after, draft.rows))
+        for column in space.likeliest("hop", allowed, free, _HOPS):
             node = (Referred if forward else Referring)(column, draft.node)
             rows = store.run(node).rows
             if rows and (table := store.table_of(rows.bit_length() - 1)):

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from zsnlu.paths import RESOURCES
 
 _WORDS = tomllib.loads((RESOURCES / "language" / "operators.toml").read_text(encoding="utf-8"))
+_FAMILIES = _WORDS["converses"] + _WORDS["families"]
 Relation = Literal["<", "<=", "=", ">=", ">"]
 Sides = frozenset[tuple[int, int]]  # a family, and one of its members
 
@@ -46,13 +47,13 @@ def phrase(name: str) -> re.Pattern[str]:
 
 @cache
 def _members() -> list[tuple[tuple[int, int], re.Pattern[str]]]:
-    families = enumerate(_WORDS["families"])
+    families = enumerate(_FAMILIES)
     return [((family, n), re.compile(words)) for family, members in families for n, words in enumerate(members)]
 
 
 @cache
 def _any_member() -> re.Pattern[str]:
-    return re.compile("|".join(words for members in _WORDS["families"] for words in members))
+    return re.compile("|".join(words for members in _FAMILIES for words in members))
 
 
 @lru_cache(maxsize=4096)
@@ -71,3 +72,8 @@ def agreement(said: Sides, held: Sides) -> tuple[bool, bool]:
     """Whether two texts share a member, and whether they have different members of one family and none in common."""
     shared = {family for family, _ in said & held}
     return bool(shared), bool({family for family, _ in said} & {family for family, _ in held} - shared)
+
+
+def are_converse(said: Sides, held: Sides) -> bool:
+    """子会社 and 親会社."""
+    return agreement(frozenset(side for side in said if side[0] < len(_WORDS["converses"])), held)[1]

@@ -1,7 +1,6 @@
 """What the parser learns from: each KB's questions as the cascade reads them, and the same with parts of it gone."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
@@ -16,12 +15,12 @@ from zsnlu.ranker.reading import Reading
 from zsnlu.training.domains import Domain, Source
 from zsnlu.training.drills import drills
 from zsnlu.training.thinning import thinned
+from zsnlu.training.traps import Foreign
 from zsnlu.training.workers import on_all_cores
 from zsnlu.vectors.domain import DomainVectors
 
 MANY_KBS = 8  # from here, more processes pay
-_DRILLS, _DRILL_WEIGHT = 50, 0.3
-_HEADER = re.compile("[ァ-ヴー一-鿿]{2,6}")
+_DRILLS, _DRILL_WEIGHT = 64, 0.35
 _MOST_TIDY, _TIDY_WEIGHT, _THINNED_WEIGHT = 130, 0.6, 0.25  # questions on tidy KBs teach little, and must not drown the others
 
 
@@ -60,11 +59,7 @@ def weight_of(source: Source, domain: Domain) -> float:
     return _TIDY_WEIGHT if source.bundled and domain.examples else 1.0
 
 
-def foreign_headers(domains: Iterable[Domain]) -> list[str]:
-    return sorted({text for domain in domains for text in domain.index.headers.texts if _HEADER.fullmatch(text)})
-
-
-def drilled(domain: Domain, foreign: Sequence[str], reader: Model, vectors: DomainVectors, seed: int) -> Course:
+def drilled(domain: Domain, foreign: Foreign, reader: Model, vectors: DomainVectors, seed: int) -> Course:
     questions = list(drills(domain, foreign, _DRILLS, Random(f"{seed} {domain.name}")))
     return replace(course_of(domain.name, domain.index, questions, reader, vectors, _DRILL_WEIGHT), natural=False)
 
@@ -85,7 +80,7 @@ def make_courses(
     name_column: str | None,
 ) -> list[Course]:
     thin = on_all_cores(lambda pair: thinned_kbs(*pair, seed, name_column), taught, "thinning", len(taught) > MANY_KBS)
-    courses, foreign = [], foreign_headers(domain for _, domain in taught)
+    courses, foreign = [], Foreign.of([domain.index for _, domain in taught])
     for (source, domain), kbs in zip(taught, thin, strict=True):
         name, reader = domain.name, readers[domain.name]
         courses.append(course_of(name, domain.index, answered(source, domain, seed), reader, vectors, weight_of(source, domain)))

@@ -10,14 +10,17 @@ from random import Random
 from zsnlu.kb.index.headers import Listed
 from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Column, Kind, Table
+from zsnlu.kb.schema.lists import items
 from zsnlu.paths import RESOURCES
-from zsnlu.query.operators import Compare, Named, Select
+from zsnlu.query.operators import Compare, Contains, Named, Select
 from zsnlu.query.program import Found, Rows
 from zsnlu.query.voice import Voice
 from zsnlu.store.local import Store
+from zsnlu.text.days import Day
 from zsnlu.text.normal import fold
 from zsnlu.text.operators import Relation
 from zsnlu.text.spelling import synonyms
+from zsnlu.text.tokens import words_of
 
 DRILLS = tomllib.loads((RESOURCES / "drills.toml").read_text(encoding="utf-8"))
 _LONGEST_NAME, _LONGEST_WORD = 30, 14
@@ -112,8 +115,38 @@ class Draw:
     far = cached_property(lambda self: self._column(self.target))
     valued = cached_property(lambda self: _Valued(self.group, self._term(self.group, self.a)))
     far_valued = cached_property(lambda self: _Valued(self.far, self._term(self.far, self.target)))
+    far_measure = cached_property(lambda self: self._column(self.target, (Kind.AMOUNT, Kind.DATE)))
+    hour = cached_property(lambda self: self.random.randrange(7, 23))
+    day = cached_property(lambda self: Day(self.random.randrange(7)))
     sign = cached_property(lambda self: self.random.choice((-1, 1)))
     relation = cached_property(lambda self: self.random.choice((">=", ">=", "<=", "<=", "<", ">")))
+
+    def _word_in(self, column: Column | None, word: str) -> Contains:
+        """One that some rows hold in this column, and in no other."""
+        hits = self.store.words.hits(fold(word)) if column and len(word) > 1 and _PLAIN.fullmatch(word) else ()
+        if not column or len(hits) != 1 or hits[0].column != column.number or hits[0].rows & self.table.rows == self.table.rows:
+            raise LookupError
+        return Contains(column, fold(word), hits[0].fit.value, words=word)
+
+    @cached_property
+    def kind(self) -> Contains:
+        """The ending that a name shares with some others: 図書館."""
+        words = words_of(self.name(self.a))[1:]
+        kind = self._word_in(self.table.name, "".join(word.surface for word in words[-1 - (len(words[-1].surface) == 1) :]))
+        if self.store.run(kind).rows.bit_count() < 2:
+            raise LookupError
+        return kind
+
+    @cached_property
+    def price(self) -> Column:
+        """The only amount of money."""
+        prices = [column for column in self.table.columns if column.profile.money]
+        return self.random.choice(prices if len(prices) == 1 else [])
+
+    @cached_property
+    def item(self) -> Contains:
+        column = self._column(self.a, (Kind.LIST,))
+        return self._word_in(column, self.random.choice(items(self.store.graph.label(self._term(column, self.a)))))
 
     @cached_property
     def limit(self) -> Column:

@@ -1,133 +1,32 @@
 """Training questions from templates. They drill how conditions compose, and what a look-alike costs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from random import Random
 
 from zsnlu.answer.entries import answers_of, total_of
 from zsnlu.evaluation.gold import Gold
 from zsnlu.kb.schema.columns import Column, Kind
-from zsnlu.query import operators as op
-from zsnlu.query.program import Program, Rows, walk
-from zsnlu.query.voice import Voice, say
+from zsnlu.query.program import walk
+from zsnlu.query.voice import Voice, day_name, say
 from zsnlu.store.local import Store
 from zsnlu.text.tokens import words_of
 from zsnlu.training.domains import Domain
 from zsnlu.training.draws import DRILLS, Draw, words_for
-from zsnlu.training.traps import lacking_column, lacking_degree, lacking_name, slipped
+from zsnlu.training.meanings import MEANINGS
+from zsnlu.training.thinning import NO_COLUMN, NO_THING
+from zsnlu.training.traps import Foreign, lacking_column, lacking_degree, lacking_name, lacking_word, slipped
 
 _TRAPS, _TRIES, _MOST_ANSWERS = 0.3, 12, 80
 _COLUMNS, _NAMES = ("x", "y", "z", "group", "mark", "link", "measure", "far"), ("a", "b")
-
-
-def _a(d: Draw) -> Rows:
-    return d.named(d.a)
-
-
-def _pair(d: Draw) -> Rows:
-    return op.Either((_a(d), d.named(d.b)))
-
-
-def _ranked(d: Draw, *conditions: Rows, first: int = 1, count: int = 1) -> Rows:
-    return op.Rank(d.where(*conditions), d.measure, d.sign, first, count)
-
-
-def _beyond(d: Draw, row: int) -> Rows:
-    return op.Beyond(d.measure, ">" if d.sign > 0 else "<", d.named(row))
-
-
-def _by_target(d: Draw) -> Rows:
-    return op.Referring(d.link, d.named(d.target))
-
-
-def _single(d: Draw, rows: Rows) -> Rows:
-    if d.store.run(rows).rows.bit_count() != 1:
-        raise LookupError
-    return rows
-
-
-def _added(d: Draw, dimension: str = "") -> Column:
-    if d.measure.kind != Kind.AMOUNT or dimension not in ("", d.measure.profile.dimension):
-        raise LookupError
-    return d.measure
-
-
-MEANINGS: dict[str, Callable[[Draw], Program]] = {
-    "lookup": lambda d: op.Values(_a(d), (d.x,)),
-    "unnamed": lambda d: op.Which(d.where(), op.Values(d.where(), (d.x,))),
-    "of_a_part": lambda d: op.Lacking(_a(d)),
-    "by_another_degree": lambda d: op.Lacking(_a(d)),
-    "by_degree": lambda d: op.Things(_ranked(d, _pair(d))),
-    "extreme_by_degree": lambda d: op.Things(_ranked(d)),
-    "times": lambda d: op.Times(_a(d), (_added(d, "yen"),), (3,)),
-    "has_value_after_all": lambda d: op.Holds(_a(d), d.valued),
-    "both_marked": lambda d: op.Holds(_pair(d), op.Has(d.mark), every=True),
-    "extreme_holder": lambda d: op.Values(_ranked(d), (d.link,)),
-    "hop_valued": lambda d: op.Things(d.where(_by_target(d), d.valued)),
-    "hop_fact": lambda d: op.Values(_single(d, d.where(_by_target(d), d.valued)), (d.x,)),
-    "hop_count": lambda d: op.Count(d.where(_by_target(d))),
-    "hop_extreme": lambda d: op.Things(_ranked(d, _by_target(d))),
-    "two": lambda d: op.Values(_a(d), (d.x, d.y)),
-    "three": lambda d: op.Values(_a(d), (d.x, d.y, d.z)),
-    "of_both": lambda d: op.Values(_pair(d), (d.x,)),
-    "each": lambda d: op.Each(_pair(d), op.Values(_a(d), (d.x,)), op.Values(d.named(d.b), (d.y,))),
-    "has_value": lambda d: op.Holds(_a(d), d.valued),
-    "has_rival": lambda d: op.Holds(_a(d), d.rivalled),
-    "has_amount": lambda d: op.Holds(_a(d), d.compared("=")),
-    "meets_bound": lambda d: op.Holds(_a(d), d.compared(d.relation)),
-    "both_have": lambda d: op.Holds(test=d.valued, rows=_pair(d), every=True),
-    "which_has": lambda d: op.Things(d.where(_pair(d), d.valued)),
-    "it_has": lambda d: op.Holds(_a(d), d.rivalled),
-    "same": lambda d: op.Same(column=d.group, rows=_pair(d)),
-    "differ": lambda d: op.Same(column=d.group, rows=_pair(d), negated=True),
-    "of_two": lambda d: op.Things(_ranked(d, _pair(d))),
-    "beats": lambda d: op.Holds(_a(d), _beyond(d, d.b)),
-    "beyond": lambda d: op.Things(d.where(_beyond(d, d.a))),
-    "gap": lambda d: op.Difference(_a(d), _added(d), d.named(d.b), d.measure),
-    "all": lambda d: op.Things(d.where()),
-    "count_all": lambda d: op.Count(d.where()),
-    "valued": lambda d: op.Things(d.where(d.valued)),
-    "not_valued": lambda d: op.Things(d.where(op.Not(d.valued))),
-    "either": lambda d: op.Things(d.where(op.Either((d.valued, d.rivalled)))),
-    "neither": lambda d: op.Things(d.where(op.Not(op.Either((d.valued, d.rivalled))))),
-    "count_valued": lambda d: op.Count(d.where(d.valued)),
-    "marked": lambda d: op.Things(d.where(op.Has(d.mark))),
-    "unmarked": lambda d: op.Things(d.where(op.Not(op.Has(d.mark)))),
-    "its_mark": lambda d: op.Values(_a(d), (d.mark,)),
-    "mark_and": lambda d: op.Values(_a(d), (d.mark, d.x)),
-    "valued_and_marked": lambda d: op.Things(d.where(d.valued, op.Has(d.mark))),
-    "valued_or_marked": lambda d: op.Things(d.where(op.Either((d.valued, op.Has(d.mark))))),
-    "bounded": lambda d: op.Things(d.where(d.compared(d.relation))),
-    "valued_and_bounded": lambda d: op.Things(d.where(d.valued, d.compared(d.relation))),
-    "count_bounded": lambda d: op.Count(d.where(d.compared(d.relation))),
-    "extreme": lambda d: op.Things(_ranked(d)),
-    "extreme_valued": lambda d: op.Things(_ranked(d, d.valued)),
-    "extreme_bounded": lambda d: op.Things(_ranked(d, d.compared(d.relation))),
-    "extreme_fact": lambda d: op.Values(_ranked(d), (d.x,)),
-    "extreme_amount": lambda d: op.Values(_ranked(d), (d.measure,)),
-    "second": lambda d: op.Things(_ranked(d, first=2)),
-    "top": lambda d: op.Things(_ranked(d, count=3)),
-    "top_unsaid": lambda d: op.Things(op.Rank(d.where(), _added(d), 1, 1, 3)),
-    "exceeding": lambda d: op.Things(d.where(op.Exceeds(_added(d), ">", d.limit))),
-    "short_of": lambda d: op.Things(d.where(op.Exceeds(_added(d), "<", d.limit))),
-    "nearest": lambda d: op.Things(op.Nearest(d.table, _a(d), d.where())),
-    "most": lambda d: op.Most(d.where(), d.group, 1),
-    "total": lambda d: op.Total(d.where(d.valued), (_added(d),)),
-    "total_of_two": lambda d: op.Total(_pair(d), (_added(d),)),
-    "mean": lambda d: op.Total(d.where(), (_added(d),), mean=True),
-    "distinct": lambda d: op.Values(d.where(), (d.group,)),
-    "hop": lambda d: op.Values(op.Referred(d.link, _a(d)), (d.far,)),
-    "hop_back": lambda d: op.Things(d.where(op.Referring(d.link, d.far_valued))),
-    "extreme_hop": lambda d: op.Values(_ranked(d), (d.link,)),
-}
 _TEMPLATES = [(meaning, text) for meaning, texts in DRILLS["templates"].items() for text in texts]
 
 
 class _Slots(dict[str, str]):
     """Fills a template. A name or a column is worded alike wherever it stands."""
 
-    def __init__(self, draw: Draw, foreign: Sequence[str]) -> None:
+    def __init__(self, draw: Draw, foreign: Foreign) -> None:
         self.draw, self.foreign, self.pick = draw, foreign, draw.random.choice
 
     def _nouns(self, row: int) -> list[str]:
@@ -159,8 +58,16 @@ class _Slots(dict[str, str]):
                 return pick(DRILLS["own_degrees"][dimension if held[dimension] == 1 else ""][draw.sign > 0])
             case "target_name":
                 return draw.text(draw.link, draw.store.thing(draw.target))
-            case "foreign":
-                return lacking_column(draw, "", self.foreign)
+            case "foreign_header" | "foreign_value" | "foreign_noun" | "foreign_name":
+                return lacking_word(draw, getattr(self.foreign, slot.removeprefix("foreign_") + "s"))
+            case "kind" | "item":
+                return getattr(draw, slot).words
+            case "hour":
+                return str(draw.hour)
+            case "weekday":
+                return day_name(draw.day)
+            case "far_degree":
+                return pick(DRILLS["degrees"].get(draw.far_measure.profile.dimension, DRILLS["degrees"][""])[draw.sign > 0])
             case "degree_that":
                 return self["degree"] + DRILLS["joins_a_noun"] * (words_of(self["degree"])[-1].pos != "形容詞")
             case "things" | "noun" | "target_noun":
@@ -184,28 +91,29 @@ def _written(domain: Domain) -> dict[str, list[str]]:
     return found
 
 
-def _drill(draw: Draw, meaning: str, template: str, foreign: Sequence[str], trap: bool) -> Gold:
+def _drill(draw: Draw, meaning: str, template: str, foreign: Foreign, trap: bool) -> Gold:
     store, program, slots = draw.store, MEANINGS[meaning](draw), _Slots(draw, foreign)
     result, last_turn = store.run(program), template.split(" / ")[-1]
     template.format_map(slots)
-    if isinstance(program, op.Lacking | op.Which):
-        return Gold(template.format_map(slots), "oos" if isinstance(program, op.Lacking) else "nosubj", False, {}, [], [])
+    kind = {"unnamed": "nosubj", "unknown": NO_THING, "unanswerable": "oos"}.get(meaning)
+    if kind:
+        *after, text = template.format_map(slots).split(" / ")
+        return Gold(text, kind, False, {}, [], [], after=after)
     if result.reason or total_of(result) > _MOST_ANSWERS or any(not column.holders & program.subject(store) for column in program.columns):
         raise LookupError
     answers = [entry.id for entry in answers_of(store, result)]
     if trap and meaning not in ("two", "three", "mark_and", "each", "of_both"):
         slot = draw.random.choice([slot for slot in (*_COLUMNS, *_NAMES) if f"{{{slot}}}" in last_turn])
         slots[slot] = lacking_name(draw, slots[slot]) if slot in _NAMES else lacking_column(draw, slots[slot], foreign)
-        answers = []
+        answers, kind = [], (NO_THING if slot in _NAMES else NO_COLUMN) if meaning == "lookup" else "oos"
     elif meaning == "lookup" and draw.random.random() < _TRAPS / 2:
         slots["a"] = slipped(draw, slots["a"])
     *after, text = template.format_map(slots).split(" / ")
     uses = sorted({part.label for part in walk(program) if isinstance(part, Column)}) * bool(answers)
-    return Gold(text, "lookup" if answers else "oos", False, {}, [], answers, after=after, uses=uses)
+    return Gold(text, kind or "lookup", False, {}, [], answers, after=after, uses=uses)
 
 
-def drills(domain: Domain, foreign: Sequence[str], count: int, random: Random) -> Iterator[Gold]:
-    """`foreign` are the headers of other KBs."""
+def drills(domain: Domain, foreign: Foreign, count: int, random: Random) -> Iterator[Gold]:
     store, written = Store(domain.index), _written(domain)
     words: Mapping[Column, list[str]] = {c: words_for(store, c, written) for c in store.schema.columns}
     for _ in range(count):

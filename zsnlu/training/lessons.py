@@ -15,14 +15,16 @@ from zsnlu.evaluation.metrics import is_right
 from zsnlu.kb.schema.columns import Column
 from zsnlu.parser.parse import Candidate, Effort, Parse, Parser
 from zsnlu.parser.weights import Part
-from zsnlu.query.operators import OpenAt, Referred, Referring
+from zsnlu.query.operators import Lacking, OpenAt, Referred, Referring, Unknown
 from zsnlu.query.operators.absent import is_absent
 from zsnlu.query.program import Program, Rows, walk
 from zsnlu.store.local import Store
 from zsnlu.training.courses import Course, Lesson
+from zsnlu.training.thinning import NO_COLUMN, NO_THING
 
 _EFFORTS = Effort(20, 10.0), Effort(90, 22.0)  # the second is for when the first finds nothing right
 _MOST_WRONG, _MOST_RIGHT, _STRAY_CONTEXT = 26, 6, 0.12
+_ABSENT = ("oos", NO_THING, NO_COLUMN)
 _USUAL_TIME = "2027-01-15T14:00+09:00"
 
 
@@ -59,9 +61,13 @@ def verdicts(parse: Parse, gold: Gold) -> list[bool | None]:
     """For each candidate, whether it is what the question means. None for one that is right only by luck."""
     store, wanted = parse.space.store, gold.answers or []
     if not wanted:
-        asks_back = {"nosubj": (True,), "oos": (False,)}.get(gold.kind, (True, False))
-        reasons = [candidate.result.reason for candidate in parse.candidates]
-        return [bool(reason) and (reason.startswith("which") in asks_back or None) for reason in reasons]
+        asks_back = (True,) if gold.kind == "nosubj" else (False,) if gold.kind in _ABSENT else (True, False)
+        mistaken = {NO_THING: Lacking, NO_COLUMN: Unknown}.get(gold.kind, ())
+        return [
+            bool(c.result.reason) and not any(isinstance(part, mistaken) for part in walk(c.program))
+            and (c.result.reason.startswith("which") in asks_back or None)
+            for c in parse.candidates
+        ]
     known: dict[object, bool] = {}
     for result in {candidate.result for candidate in parse.candidates}:
         plausible = not result.reason and total_of(result) <= 30 * len(wanted)
@@ -83,13 +89,14 @@ def parses(course: Course, weights: Mapping[str, float]) -> Iterator[tuple[Lesso
         now = datetime.fromisoformat(gold.now or _USUAL_TIME)
         for turn, reading in enumerate(lesson.earlier, 1):
             last = settled.get(tuple(gold.after[:turn])) or parser.parse(reading, now, last).candidates[0].program
-        if not last and random.random() < _STRAY_CONTEXT and gold.kind in ("lookup", "multi", "yesno", "chain", "oos"):
-            last = next(reversed(settled.values()), None) if gold.answers or "pred" in gold.entries else None
+        if not last and random.random() < _STRAY_CONTEXT and gold.kind in ("lookup", "multi", "yesno", "chain", *_ABSENT):
+            named = gold.answers or gold.kind != "oos" or "pred" in gold.entries
+            last = next(reversed(settled.values()), None) if named else None
         for effort in _EFFORTS:
             parse = parser.parse(lesson.reading, now, last, effort)
             if True in (right := verdicts(parse, gold)):
                 break
-        if True in right and (gold.answers or gold.kind != "oos"):
+        if True in right and (gold.answers or gold.kind not in _ABSENT):
             settled[*gold.after, gold.text] = parse.candidates[right.index(True)].program
         yield lesson, parse, right
 

@@ -9,26 +9,27 @@ from pyoxigraph import Quad
 from zsnlu.evaluation.gold import Gold
 from zsnlu.kb.graph import Graph
 
+NO_THING, NO_COLUMN = "no thing", "no column"  # kinds of question, by what the KB lacks
 _DROPPED_COLUMNS, _DROPPED_ROWS = 0.3, 0.4
 Thinned = tuple[list[Quad], list[Gold]]
 
 
-def _unanswerable(gold: Gold) -> Gold:
-    return replace(gold, kind="oos", answers=[], entries={}, uses=[])
+def _unanswerable(gold: Gold, kind: str) -> Gold:
+    return replace(gold, kind=kind, answers=[], entries={}, uses=[])
 
 
 def _without_columns(quads: Sequence[Quad], graph: Graph, questions: Sequence[Gold], random: Random) -> Thinned:
     keys = {number for sheet in graph.sheets for number in (*sheet.keys, sheet.code)}
-    asked = {header for gold in questions for header in gold.entries.get("pred", ())}
-    columns = [p for n, p in enumerate(graph.predicates) if p.label in asked and n not in keys]
+    needed = {header for gold in questions for header in (*gold.entries.get("pred", ()), *gold.uses)}
+    columns = [p for n, p in enumerate(graph.predicates) if p.label in needed and n not in keys]
     dropped = random.sample(columns, round(_DROPPED_COLUMNS * len(columns)))
-    ids, labels = {p.id for p in dropped}, {p.label for p in dropped}
-    lacking = [
-        g
-        for g in questions
-        if g.kind != "multi" and labels & {*g.entries.get("pred", ())[:1], *g.uses[:1] * (g.kind == "compute")}
-    ]
-    return [quad for quad in quads if quad.predicate.value not in ids], list(map(_unanswerable, lacking))
+    ids, labels, lacking = {p.id for p in dropped}, {p.label for p in dropped}, []
+    for gold in (gold for gold in questions if gold.kind != "multi"):
+        if labels & set(gold.entries.get("pred", ())[:1]):
+            lacking.append(_unanswerable(gold, NO_COLUMN if gold.kind == "lookup" and not labels & set(gold.uses) else "oos"))
+        elif labels & set(gold.uses) and gold.kind in ("compute", "reverse", "aggregate", "yesno"):
+            lacking.append(_unanswerable(gold, "oos"))
+    return [quad for quad in quads if quad.predicate.value not in ids], lacking
 
 
 def _without_rows(quads: Sequence[Quad], graph: Graph, questions: Sequence[Gold], random: Random) -> Thinned:
@@ -43,7 +44,7 @@ def _without_rows(quads: Sequence[Quad], graph: Graph, questions: Sequence[Gold]
     had = {(graph.predicates[p].label, graph.label(o)) for _, p, o, _ in graph.facts.tolist()} - left
     lookups = [gold for gold in questions if gold.kind == "lookup" and gold.entries.get("pred")]
     lacking = [gold for gold in lookups if all((gold.entries["pred"][0], text) in had for text in gold.answers or ())]
-    return [quad for quad in quads if quad.subject.value not in dropped], list(map(_unanswerable, lacking))  # type: ignore[union-attr]
+    return [quad for quad in quads if quad.subject.value not in dropped], [_unanswerable(gold, NO_THING) for gold in lacking]  # type: ignore[union-attr]
 
 
 def thinned(quads: Sequence[Quad], graph: Graph, questions: Sequence[Gold], random: Random) -> Iterator[Thinned]:

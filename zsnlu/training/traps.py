@@ -2,15 +2,49 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from zsnlu.kb.index.catalogue import Index
+from zsnlu.kb.schema.columns import Kind
 from zsnlu.text.normal import fold
 from zsnlu.text.spelling import script
 from zsnlu.text.tokens import words_of
 from zsnlu.training.draws import DRILLS, Draw
 
 _OPPOSITES = [tuple(pair.split(":"))[::way] for pair in DRILLS["opposites"].split() for way in (1, -1)]
+_WORD = re.compile("[ァ-ヴー一-鿿]{2,6}")
 _KINDRED = {"mass": {"", "mass"}, "area": {"", "area", "length", "volume", "mass", "人"}, "date": {"", "date", "duration"}}
 _CHANGES, _UNLIKE = DRILLS["lookalikes"], 0.6
+
+
+class Foreign(NamedTuple):
+    """Words from all the training KBs."""
+
+    headers: list[str]
+    values: list[str]
+    nouns: list[str]  # for what rows are
+    names: list[str]
+
+    @classmethod
+    def of(cls, indexes: Sequence[Index]) -> "Foreign":
+        def cells(kind: Kind) -> Iterator[str]:
+            return (i.graph.label(t) for i in indexes for c in i.schema.columns if c.kind == kind for t in c.terms[:4].tolist())
+
+        headers = (text for index in indexes for text in index.headers.texts)
+        nouns = (name for index in indexes for table in index.schema.tables if table.classes for name in table.names[-1:])
+        words = (sorted(set(filter(_WORD.fullmatch, texts))) for texts in (headers, cells(Kind.CATEGORY), nouns))
+        return cls(*words, sorted({name for name in cells(Kind.NAME) if len(name) < 12 and name.isalpha()}))
+
+
+def lacking_word(draw: Draw, words: Sequence[str]) -> str:
+    """One that is like no header, cell or table of this KB."""
+    index, word = draw.store.index, draw.random.choice(words)
+    parts = words_of(word)
+    sense, keys = index.sense(parts), [fold(word), *(part.key for part in parts if len(part.key) > 1)]
+    known = any(key in index.headers.listed or draw.store.words.hits(key) or key in index.vocabulary.synonyms for key in keys)
+    if known or max(sense.best_predicate, (index.headers.table_vectors[:, :-1] @ sense.vector).max()) > _UNLIKE:
+        raise LookupError
+    return word
 
 
 def _lookalikes(draw: Draw, name: str) -> Iterator[str]:
@@ -47,15 +81,12 @@ def lacking_degree(draw: Draw) -> str:
     return draw.random.choice(draw.random.choice(draw.random.choice(lacking)))
 
 
-def lacking_column(draw: Draw, word: str, foreign: Sequence[str]) -> str:
-    index, pick = draw.store.index, draw.random.choice
-    headers = " ".join(index.headers.texts)
+def lacking_column(draw: Draw, word: str, foreign: Foreign) -> str:
+    headers = " ".join(draw.store.index.headers.texts)
     opposed = [word.replace(one, other) for one, other in _OPPOSITES if one in word and other.lower() not in headers]
-    opposed += [word.replace(number, other) for number in re.findall(r"\d+", word) if (other := str(int(number) + 3)) not in headers]
-    other = pick(opposed or foreign)
-    *modifiers, head = [part.surface for part in words_of(word or other)]
-    modified = word and modifiers and not opposed and headers.count(head) > 1  # one more of a set of like headers
-    known = fold(other) in index.headers.listed or any(draw.store.words.hits(w.key) for w in words_of(other) if len(w.key) > 1)
-    if not opposed and (known or index.sense(words_of(other)).best_predicate > _UNLIKE):
-        raise LookupError
-    return words_of(other)[0].surface + head if modified and len(words_of(other)[0].surface) > 1 else other
+    opposed += [word.replace(n, other) for n in re.findall(r"\d+", word) if (other := str(int(n) + 3)) not in headers]
+    if opposed:
+        return draw.random.choice(opposed)
+    other, (*modifiers, head) = lacking_word(draw, foreign.headers), (part.surface for part in words_of(word))
+    is_one_of_a_set = modifiers and headers.count(head) > 1 and len(words_of(other)[0].surface) > 1
+    return words_of(other)[0].surface + head if is_one_of_a_set else other

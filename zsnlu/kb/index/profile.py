@@ -10,8 +10,8 @@ from zsnlu.kb.arrays import Compiled
 from zsnlu.kb.graph import Graph, Predicate
 from zsnlu.kb.index.entries import label_vector
 from zsnlu.kb.index.lexicon_view import LABEL_UNIT, LexiconView
-from zsnlu.language import Language
 from zsnlu.kb.index.predicate_types import PredicateTypes
+from zsnlu.language import Language
 from zsnlu.text.normal import fold, normalize
 from zsnlu.text.tokens import words_of
 from zsnlu.vectors.table import unit

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import permutations
 
-from zsnlu.kb.schema.columns import Column, Kind
+from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.drafts import Grounding, Step, Workspace
 from zsnlu.parser.groundings.amounts import ground_amounts
+from zsnlu.parser.groundings.joins import lifted
 from zsnlu.parser.groundings.marks import ground_marks
 from zsnlu.parser.groundings.relative import ground_relative
 from zsnlu.parser.groundings.schedules import ground_schedules
@@ -13,8 +14,8 @@ from zsnlu.parser.groundings.unknown import ground_unknown
 from zsnlu.parser.groundings.words import ground_words
 from zsnlu.parser.utterance import Cue, token_set
 from zsnlu.parser.weights import size_of
-from zsnlu.query.operators import Contains, Either, Not, Referred, Referring, Select
-from zsnlu.text.operators import agreement, phrase
+from zsnlu.query.operators import Contains, Either, Not, Referring, Select
+from zsnlu.text.operators import phrase
 
 _MOST_PLAIN, _MOST_COMBINED, _MOST_LIFTED, _MOST = 20, 5, 10, 24
 _NEGATION_REACH, _OR_REACH = 6, 7
@@ -83,38 +84,6 @@ def _either(space: Workspace, firsts: list[Grounding], found: list[Grounding]) -
                 )
 
 
-def hop_step(space: Workspace, column: Column, forward: bool, after: int, what: str) -> Step:
-    """`after` is where the words for the starting rows end."""
-    alignment, predicate = space.alignment, column.predicate or 0
-    converse = any(agreement(sides, alignment.headers.sides[predicate])[1] for sides in alignment.sides if sides)
-    named = alignment.tokens[int(space.gains[:, predicate].argmax())] >= after
-    way = f"{'to' if forward else 'from'} {what} {'joined' if column.table is not None else 'linked'}"
-    flags = way, f"{way} before {space.utterance.following(after)[0]} {named} {converse}"
-    return space.use("hop", column, token_set(after - 4, after + 4) & ~space.named, *flags)
-
-
-def _lifted(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
-    """A condition on one table, as a condition on another that is joined to it."""
-    for inner in found:
-        rows, _, start, end, sort, step = inner[1:]
-        for column, targets in space.store.links.items():
-            back = isinstance(inner.node, Referring) and inner.node.column is column
-            table = () if column.table is None else space.reader(space.store.schema.tables[column.table])
-            if targets & (inner.scope if column.table is not None else rows):
-                beyond = space.store.table_of(targets.bit_length() - 1)
-                hop = hop_step(space, column, False, end, sort[:4]) + Step(
-                    readers=space.reader(beyond) if beyond else ()
-                )
-                yield space.ground(
-                    Referring(column, inner.node), column.holders, (start, end), f"lifted {sort[:4]}", step + hop
-                )
-            if column.holders & rows and not back and (sort.startswith(("name", "either name")) or column.table is not None):
-                hop = hop_step(space, column, True, end, sort[:4]) + Step(readers=table)
-                yield space.ground(
-                    Referred(column, inner.node), targets, (start, end), f"lifted {sort[:4]}", step + hop
-                )
-
-
 def _negation_flags(space: Workspace, inner: Grounding, cue: Cue) -> tuple[str, ...]:
     between = space.alignment.slots_in(inner.end, cue.start)
     nouns = sum(space.alignment.sorts[slot] == "noun" for slot in between)
@@ -165,8 +134,8 @@ def ground(space: Workspace) -> list[Grounding]:
     either = _best(space, _either(space, found, found), _MOST_COMBINED)
     found += either + _best(space, _either(space, either[:2], found), 2)
     if space.store.links:
-        lifted = _best(space, _lifted(space, _best(space, found, _MOST_LIFTED)), _MOST_LIFTED)
-        found += lifted + _best(space, _lifted(space, [g for g in lifted[:4] if isinstance(g.node, Referring)]), 3)
+        joined = _best(space, lifted(space, _best(space, found, _MOST_LIFTED)), _MOST_LIFTED)
+        found += joined + _best(space, lifted(space, [g for g in joined[:4] if isinstance(g.node, Referring)]), 3)
     negated = _best(space, _negated(space, found), 2 * _MOST_COMBINED)
     found += negated + _best(space, _negated(space, negated[:3]), 2)
     chosen = _best(space, found, _MOST)

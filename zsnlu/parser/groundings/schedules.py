@@ -28,7 +28,7 @@ def _hours(space: Workspace) -> Iterator[tuple[int, TokenSet, str]]:
 def _moments(space: Workspace) -> Iterator[_Moment]:
     hours = list(_hours(space))
     yield from (((), minute, tokens, f"hour {how}") for minute, tokens, how in hours)
-    for span, time in space.utterance.times:
+    for span, time in dict(reversed(space.utterance.times)).items():  # the likelier reading of each
         if time.days:
             yield (
                 time.days,
