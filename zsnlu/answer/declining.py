@@ -63,7 +63,7 @@ def _missing(parse: Parse, best: Candidate) -> tuple[str, int, int] | None:
     """The role and the tokens of what the best program takes the KB to lack."""
     space, groundings = parse.space, best.draft.groundings
     utterance, alignment = space.utterance, space.alignment
-    for start, end in ((g.start, g.end) for g in groundings if g.sort == UNKNOWN):
+    for start, end in ((g.start, g.end) for g in groundings if g.sort == UNKNOWN and g.end > utterance.preamble):
         return max(_REASONS, key=lambda role: sum(alignment.chances[role][start:end])), start, end
     lacked = best.draft.step.tokens & ~sum({grounding.step.tokens for grounding in groundings})
     opposed = [slot for slot in space.readings(best.draft) if alignment.has_minimal_pair(slot)]

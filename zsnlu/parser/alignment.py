@@ -65,6 +65,7 @@ class Alignment:
         self.utterance, self.likeness, self.weights = utterance, likeness, likeness.weights
         self.index, self.headers, self.predicates = likeness.index, likeness.headers, likeness.predicates
         cued = {n for cue in utterance.found("negation", "or", "than") for n in range(cue.start, cue.end)}
+        cued |= {n for n, word in enumerate(utterance.words) if word.pos == "感動詞" and utterance.lemma(n + 1) == "の"}
         counted = [n for n, word in enumerate(utterance.words) if word.content or n in cued] or [0]
         self.tokens = counted[-_MOST_WORDS:]  # a word's place in this list is its slot
         self.slots = {token: slot for slot, token in enumerate(self.tokens)}

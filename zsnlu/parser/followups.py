@@ -15,6 +15,7 @@ from zsnlu.query.operators import (
     Difference,
     During,
     Each,
+    Named,
     Nearest,
     OnDay,
     OpenAt,
@@ -78,7 +79,7 @@ class FollowUps:
 
     def _with(self, draft: Draft, how: str, conditions: list[Rows]) -> Draft | None:
         """The draft, among the rows that meet some conditions of the last turn."""
-        if not conditions:
+        if conditions in ([], [Named(())]):  # the last name was not found
             return None
         node = conditions[0] if len(conditions) == 1 else Select(tuple(conditions))
         rows = self.store.run(node).rows

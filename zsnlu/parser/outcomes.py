@@ -7,7 +7,7 @@ from zsnlu.parser.roles import of_the_sequence, roles_of_columns
 from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Features, graded, size_of
 from zsnlu.parser.word_likeness import shape_of
-from zsnlu.query.operators import Count, Reply, Things, Which
+from zsnlu.query.operators import Count, Reply, Things, Values, Which
 from zsnlu.query.program import Result
 from zsnlu.ranker.surface import common_length
 from zsnlu.text.normal import fold
@@ -111,6 +111,11 @@ def contradicted(space: Workspace, draft: Draft) -> bool:
         compound = token_set(*space.utterance.compounds[alignment.tokens[slot]])
         return any(cue.tokens & compound & draft.step.tokens for cue in space.utterance.found("negation"))
 
+    for column in (c for c in draft.program.columns if c in space.store.links and isinstance(draft.program, Values)):
+        named = [s for s, reader in readings.items() if reader == column.predicate and alignment.evidence(s, reader or 0) == "header"]
+        mentions = sorted({space.utterance.compounds[alignment.tokens[slot]] for slot in named})
+        if len(mentions) > draft.step.readers.count(column.predicate) and space.utterance.lemma(mentions[0][1]) == "の":
+            return True  # 上司の上司
     for predicate, role in roles_of_columns(draft.program).items() if alignment.any_minimal_pair or any(alignment.sides) else ():
         slots = [slot for slot, reader in readings.items() if reader in (None, predicate) and not negated(slot)]
         opposed = any(alignment.contradiction(slot, predicate) == "minimal pair" for slot in slots)

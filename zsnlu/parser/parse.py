@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zsnlu.kb.rows import members
 from zsnlu.parser.alignment import Alignment
 from zsnlu.parser.calculations import Calculations
+from zsnlu.parser.doubts import doubts
 from zsnlu.parser.drafts import Draft, Grounding, Workspace
 from zsnlu.parser.faq import faq_entries
 from zsnlu.parser.followups import FollowUps
@@ -23,11 +24,12 @@ from zsnlu.parser.utterance import Utterance
 from zsnlu.parser.weights import Part, Weights, size_of
 from zsnlu.parser.word_likeness import WordLikeness
 from zsnlu.query.operators import Lacking, Which
+from zsnlu.query.operators.absent import is_absent
 from zsnlu.query.program import Program, Result
 from zsnlu.ranker.reading import Reading
 from zsnlu.store.local import Store
 
-_SELECTIONS, _FEW_ROWS = 13, 50
+_DOUBTED, _SELECTIONS, _FEW_ROWS = 2, 13, 50
 
 
 class Effort(NamedTuple):
@@ -65,7 +67,7 @@ class Parse:
             return frozenset(map(store.thing, members(result.rows)))
         if result.terms:
             return frozenset(result.terms)
-        return "which" if result.reason.startswith("which") else result
+        return "absent" if is_absent(candidate.program) else "which" if result.reason.startswith("which") else result
 
     def chances(self) -> list[float]:
         """For each candidate, the chance of its answer by whatever program."""
@@ -151,6 +153,10 @@ class Parser:
             drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 6 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
         candidates = [_candidate(space, draft) for draft in _worth_running(drafts, effort)]
+        candidates.sort(key=lambda candidate: -candidate.draft.score)
+        answering = {c.result: c.draft for c in reversed(candidates) if not c.result.reason}
+        doubted = sorted(answering.values(), key=lambda draft: -draft.score)[:_DOUBTED]
+        candidates += [Candidate(d, self.store.run(d.program)) for draft in doubted for d in doubts(space, draft)]
         candidates.sort(key=lambda candidate: -candidate.draft.score)
         words = size_of(len(space.alignment.tokens))
         declining = [

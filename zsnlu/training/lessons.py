@@ -23,7 +23,7 @@ from zsnlu.training.courses import Course, Lesson
 from zsnlu.training.thinning import NO_COLUMN, NO_THING
 
 _EFFORTS = Effort(20, 10.0), Effort(90, 22.0)  # the second is for when the first finds nothing right
-_MOST_WRONG, _MOST_RIGHT, _STRAY_CONTEXT = 26, 6, 0.12
+_MOST_WRONG, _MOST_RIGHT, _STRAY_CONTEXT = 28, 8, 0.12
 _ABSENT = ("oos", NO_THING, NO_COLUMN)
 _USUAL_TIME = "2027-01-15T14:00+09:00"
 

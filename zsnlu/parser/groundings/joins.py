@@ -19,6 +19,10 @@ def may_hop(space: Workspace, column: Column, forward: bool, after: int, rows: R
         slots = alignment.slots_in(*utterance.compounds[after + 1])
         if slots and all(alignment.evidence(slot, predicate) in _NAMING for slot in slots):
             return any(alignment.converse(slot, predicate) for slot in slots)
+    for other in (name for name in space.names if not name.rows & rows and utterance.lemma(name.end) == "の"):
+        slots = alignment.slots_in(*utterance.compounds[other.end + 1]) if other.end + 1 < utterance.size else []
+        if other.start >= after and slots and all(alignment.evidence(slot, predicate) in _NAMING for slot in slots):
+            return False  # it is that other name's
     free = [slot for slot, bit in enumerate(alignment.bits) if not space.named & bit]
     return not forward or column.table is not None or bool(space.gains[free, predicate].any())
 
