@@ -21,9 +21,9 @@ from zsnlu.language import Language
 from zsnlu.method import Method
 from zsnlu.model import COLUMNS
 from zsnlu.text.question import Question
+from zsnlu.training.cascade import fit_cascade
 from zsnlu.training.cases import lay_out
 from zsnlu.training.domains import Domain, bundled_source, load_domain
-from zsnlu.training.cascade import fit_cascade
 from zsnlu.training.language import build_language
 from zsnlu.training.qtypes import fit_sentence_types, read_typed_questions
 from zsnlu.vectors.domain import DomainVectors

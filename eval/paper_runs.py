@@ -7,9 +7,9 @@ from zsnlu.evaluation.gold import gold_of
 from zsnlu.evaluation.metrics import Outcome
 from zsnlu.mapping import to_mapping
 from zsnlu.method import PRESETS, Method
-from zsnlu.ranker.reading import Reading
 from zsnlu.ranker.link import Link, Ranker, disjoint
 from zsnlu.ranker.predicates import PredicateShortlists
+from zsnlu.ranker.reading import Reading
 from zsnlu.ranker.shortlist import Shortlist
 from zsnlu.ranker.tagged import TaggedQuestion
 from zsnlu.ranker.things import ThingShortlists

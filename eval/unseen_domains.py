@@ -45,7 +45,9 @@ def main() -> None:
         f"F over entries, written by `python -m eval.unseen_domains`. The {len(by_domain)} model-written domains fall "
         f"into {FOLDS} folds, and each is mapped by a tagger and rankers that were fitted on the other folds.",
         *(
-            table([by, "questions", *MAPPING], ([n, len(groups[by][n]), *headlines(f, MAPPING)] for n, f in found.items()))
+            table(
+                [by, "questions", *MAPPING], ([n, len(groups[by][n]), *headlines(f, MAPPING)] for n, f in found.items())
+            )
             for by, found in results.items()
         ),
         describe(errors),

@@ -30,4 +30,7 @@ def test_it_maps_as_the_first_release_did(model, kb):
 def test_it_answers_with_the_bundled_parser_and_saves_whole(model, tmp_path):
     model.save(tmp_path / "again")
     for given in (model, tmp_path / "again"):
-        assert zsnlu.load("sightseeing.ttl", model=given).ask("博物館はいくら?").message == "市立博物館の入場料は600円です。"
+        assert (
+            zsnlu.load("sightseeing.ttl", model=given).ask("博物館はいくら?").message
+            == "市立博物館の入場料は600円です。"
+        )

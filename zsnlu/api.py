@@ -60,7 +60,9 @@ class NLU:
         self._responder = Responder(Store(index), model.parser)
 
     def __reduce__(self) -> NoReturn:
-        raise UsageError("a loaded KB cannot be sent to another process. Call zsnlu.load there: the cache makes it quick.")
+        raise UsageError(
+            "a loaded KB cannot be sent to another process. Call zsnlu.load there: the cache makes it quick."
+        )
 
     def _read(self, text: str) -> Reading:
         return understand(text, self.model, self.index, self._domain)
@@ -121,7 +123,7 @@ def _frames(kb: object) -> dict[str, Any]:
 
 
 def _paths(kb: object) -> list[Path]:
-    given = list(kb) if isinstance(kb, Iterable) and not isinstance(kb, str | bytes) else [kb]
+    given: list[Any] = list(kb) if isinstance(kb, Iterable) and not isinstance(kb, str | bytes) else [kb]
     if wrong := [type(path).__name__ for path in given if not isinstance(path, str | os.PathLike)]:
         raise UsageError(f"a KB cannot be read from {wrong[0]}. Give paths, an rdflib.Graph or DataFrames.")
     return list(map(find_kb, given))

@@ -65,7 +65,10 @@ def load_table(rows, folder, model):
 @pytest.mark.parametrize("name", ["竹の湯", "萩の湯"])
 def test_a_question_and_its_opposite_get_opposite_answers(pair, name, tmp_path, model):
     nlu = load_table(BATHS, tmp_path, model)
-    assert [label for text in pair for label in labels(nlu, text.format(name=name))] in (["はい", "いいえ"], ["いいえ", "はい"])
+    assert [label for text in pair for label in labels(nlu, text.format(name=name))] in (
+        ["はい", "いいえ"],
+        ["いいえ", "はい"],
+    )
 
 
 @settings(max_examples=8, deadline=None, derandomize=True)

@@ -37,7 +37,8 @@ def test_sums_and_means(world, data, mean):
 def test_places_are_shared_by_ties(world, data, sign, first, count):
     rows, where = data.draw(world.conditions())
     order, rivals = "DESC" if sign > 0 else "ASC", set(world.sql(f"SELECT name FROM plots WHERE {where}"))
-    rents = f"SELECT rent FROM plots WHERE ({where}) AND rent NOTNULL ORDER BY rent {order} LIMIT {count} OFFSET {first - 1}"
+    places = f"ORDER BY rent {order} LIMIT {count} OFFSET {first - 1}"
+    rents = f"SELECT rent FROM plots WHERE ({where}) AND rent NOTNULL {places}"
     expected = set(world.sql(f"SELECT name FROM plots WHERE ({where}) AND rent IN ({rents})"))
     beaten = set(world.sql(f"SELECT name FROM plots WHERE ({where}) AND rent NOTNULL")) - expected
     found = world.labels(op.Things(op.Rank(rows, world.column("賃料(円)"), sign, first, count)))

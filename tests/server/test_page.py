@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
+SECTIONS = ["税務", "市民", "福祉", "環境", "道路", "水道", "農政", "観光", "学務", "会計", "広報", "防災"]
 PHONE = {"width": 360, "height": 700}
 
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="chromium is not on PATH")
@@ -148,7 +149,7 @@ def write_workbook(path, extension):
     sheet = openpyxl.Workbook().active
     sheet.append(["部署名", "内線", "場所"])
     sheet.append(["総合政策課", extension, "<img src=x>本館3階"])
-    for number, name in enumerate("税務 市民 福祉 環境 道路 水道 農政 観光 学務 会計 広報 防災".split()):
+    for number, name in enumerate(SECTIONS):
         sheet.append([f"{name}課", 300 + number, "別館1階"])
     sheet.parent.save(path)
 

@@ -15,7 +15,13 @@ def test_the_predicate_is_the_intent_and_the_subject_an_entity(client):
     reply = parse(client, "青葉図書館の電話番号は?")
     [entity] = reply["entities"]
     assert (reply["intent"]["name"], reply["intent"]["id"]) == ("電話番号", "http://example.org/tel")
-    assert [entity.get(key) for key in ("entity", "role", "value", "start", "end")] == ["subject", None, "青葉図書館", 0, 5]
+    assert [entity.get(key) for key in ("entity", "role", "value", "start", "end")] == [
+        "subject",
+        None,
+        "青葉図書館",
+        0,
+        5,
+    ]
     assert entity["confidence"] == entity["confidence_entity"] > 0.5
     assert reply["answer"]["answers"][0]["id"] == "045-000-0001"
 

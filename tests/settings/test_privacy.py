@@ -21,7 +21,14 @@ GRAPH = f"""@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix : <h
 :a rdfs:label "竹ざる" ; :価格 "1000円" ; :原価 "{MARKER}a" ; :社外秘メモ [ :本文 "{MARKER}b" ] ; :備考 "水洗い可" .
 :b rdfs:label "木べら" ; :価格 "450円" ; :原価 "{MARKER}c" .
 """
-QUESTIONS = ["竹ざるの原価は?", "竹ざるの社外秘メモは?", "竹ざるについて教えて", "竹ざる", "zq7を含むものは?", "原価が一番高いのは?"]
+QUESTIONS = [
+    "竹ざるの原価は?",
+    "竹ざるの社外秘メモは?",
+    "竹ざるについて教えて",
+    "竹ざる",
+    "zq7を含むものは?",
+    "原価が一番高いのは?",
+]
 
 
 @pytest.fixture(params=[("goods.csv", TABLE), ("goods.ttl", GRAPH)], ids=["table", "graph"])
@@ -54,10 +61,22 @@ def test_commands_and_the_cache(files, tmp_path, capsys):
 
 def test_routes(files, tmp_path):
     options = Options([files[0]], files[1], admin_token="owner", log=str(tmp_path / "log.jsonl"), threshold=0)
-    paths = ["/examples", "/kb", "/openapi.json", "/owner/data", "/owner/log", "/owner/corrections", "/owner/rasa-domain"]
+    paths = [
+        "/examples",
+        "/kb",
+        "/openapi.json",
+        "/owner/data",
+        "/owner/log",
+        "/owner/corrections",
+        "/owner/rasa-domain",
+    ]
     with TestClient(create_app(options), "http://127.0.0.1", headers={"Authorization": "Bearer owner"}) as client:
-        replies = [client.post(p, json={"text": t}) for p in ("/ask", "/map", "/model/parse", "/owner/try") for t in QUESTIONS]
-        replies += [client.post(f"/{route}/batch", json={"texts": QUESTIONS, "explain": True}) for route in ("ask", "map")]
+        replies = [
+            client.post(p, json={"text": t}) for p in ("/ask", "/map", "/model/parse", "/owner/try") for t in QUESTIONS
+        ]
+        replies += [
+            client.post(f"/{route}/batch", json={"texts": QUESTIONS, "explain": True}) for route in ("ask", "map")
+        ]
         replies += map(client.get, [*paths, "/owner/targets?kind=value", "/owner/targets?kind=column"])
         about = client.post("/ask", json={"text": "竹ざるについて教えて"}).json()["message"]
     assert {reply.status_code for reply in replies} == {200}
@@ -68,9 +87,13 @@ def test_routes(files, tmp_path):
 def test_mcp(files, tmp_path):
     async def converse():
         arguments = ["-m", "cli", "mcp", "--kb", files[0], "--settings", files[1]]
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments, env={"ZSNLU_CACHE": str(tmp_path)})) as client:
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, env={"ZSNLU_CACHE": str(tmp_path)})
+        ) as client:
             first = await client.call_tool("ask", {"text": "竹ざるの価格は?"})
-            second = await client.call_tool("ask", {"text": "じゃあ木べらは?", "context": first.structured_content["context"]})
+            second = await client.call_tool(
+                "ask", {"text": "じゃあ木べらは?", "context": first.structured_content["context"]}
+            )
             others = [await client.call_tool("ask", {"text": text}) for text in QUESTIONS]
             return second, others, await client.call_tool("describe"), await client.call_tool("ask", {"text": " "})
 

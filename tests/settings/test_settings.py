@@ -108,5 +108,8 @@ def test_init_writes_settings_whose_every_example_is_valid(load):
     assert main(["kb", "init", "商品.csv"]) == 1  # it is not written over
     written = Path("zsnlu.toml").read_text(encoding="utf-8")
     assert 'hide = ["内部メモ"]' in written and load().unmatched_settings == []
-    lines = [line[2:] if line.startswith("# ") and " = " in line and "別名" not in line else line for line in written.split("\n")]
+    lines = [
+        line[2:] if line.startswith("# ") and " = " in line and "別名" not in line else line
+        for line in written.split("\n")
+    ]
     assert len(settings.file.parse_settings("\n".join(lines), Path("all")).rules) > 10

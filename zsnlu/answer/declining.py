@@ -67,8 +67,15 @@ def _missing(parse: Parse, best: Candidate) -> tuple[str, int, int] | None:
         return max(_REASONS, key=lambda role: sum(alignment.chances[role][start:end])), start, end
     lacked = best.draft.step.tokens & ~sum({grounding.step.tokens for grounding in groundings})
     opposed = [slot for slot in space.readings(best.draft) if alignment.has_minimal_pair(slot)]
-    nouns = opposed or [slot for slot, bit in enumerate(alignment.bits) if lacked & bit and alignment.sorts[slot] == "noun"]
-    nouns = [slot for slot in nouns if "asking" not in (alignment.sorts[n] for n in alignment.slots_in(*utterance.compounds[alignment.tokens[slot]]))]
+    nouns = opposed or [
+        slot for slot, bit in enumerate(alignment.bits) if lacked & bit and alignment.sorts[slot] == "noun"
+    ]
+    nouns = [
+        slot
+        for slot in nouns
+        if "asking"
+        not in (alignment.sorts[n] for n in alignment.slots_in(*utterance.compounds[alignment.tokens[slot]]))
+    ]
     if not nouns or not isinstance(best.program, Lacking):
         return None
     return "pred", *utterance.compounds[alignment.tokens[max(nouns, key=lambda slot: space.lacked[slot].score)]]

@@ -9,7 +9,7 @@ from zsnlu.text.normal import fold
 
 def voice_for(parse: Parse, candidate: Candidate) -> Voice:
     """With the asker's own noun for each column that one was read as."""
-    space, said = parse.space, {}
+    space, said = parse.space, dict[int | None, str]()
     for slot, reader in space.readings(candidate.draft).items():
         compound = space.utterance.compounds[space.alignment.tokens[slot]]
         plain = all(space.alignment.sorts[n] in ("noun", "affix") for n in space.alignment.slots_in(*compound))
@@ -19,7 +19,7 @@ def voice_for(parse: Parse, candidate: Candidate) -> Voice:
             )
     return Voice(
         space.store,
-        {c: said[c.predicate] for c in space.store.schema.columns if c.predicate in said and said[c.predicate]},
+        {c: said[c.predicate] for c in space.store.schema.columns if said.get(c.predicate)},
     )
 
 

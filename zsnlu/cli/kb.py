@@ -14,14 +14,18 @@ from zsnlu.storage import write_atomically
 
 
 def register(commands: Commands) -> None:
-    kb = commands.add_parser("kb", help="look into a KB, export it, or start its settings").add_subparsers(required=True, metavar="ACTION")
+    kb = commands.add_parser("kb", help="look into a KB, export it, or start its settings").add_subparsers(
+        required=True, metavar="ACTION"
+    )
     inspecting = add_command(kb, "inspect", "show what zsnlu sees in a KB, and how to improve it", _inspect)
     inspecting.add_argument("--json", action="store_true", help="print one JSON object")
     add_model(inspecting)
     exporting = add_command(kb, "export", "write a table, or any KB, as Turtle", _export)
     exporting.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: stdout)")
     starting = add_command(kb, "init", "write a commented settings file from what zsnlu sees", _init)
-    starting.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: that of --settings, else zsnlu.toml)")
+    starting.add_argument(
+        "--out", type=Path, metavar="FILE", help="a new file (default: that of --settings, else zsnlu.toml)"
+    )
     for parser in (inspecting, exporting, starting):
         parser.add_argument("files", nargs="+", metavar="FILE", help="RDF or tables; together they form one KB")
         add_settings(parser)
@@ -44,7 +48,9 @@ def _init(args: Namespace) -> int:
 
     _check_is_new(out := args.out or Path(args.settings or "zsnlu.toml"))
     settings = args.settings if args.out else None
-    write_atomically(out, draft_settings(inspect(load(args.files, settings=settings, name_column=args.name_column).index)))
+    write_atomically(
+        out, draft_settings(inspect(load(args.files, settings=settings, name_column=args.name_column).index))
+    )
     show(f"Wrote {out}. Edit it, and use it with --settings {out}")
     return 0
 

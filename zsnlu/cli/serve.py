@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from dataclasses import fields
+from typing import Any
 
 from zsnlu.cli.options import Commands, add_command, add_nlu_options
 from zsnlu.server.options import ADMIN_TOKEN_VARIABLE, TOKEN_VARIABLE, Options
@@ -37,9 +38,10 @@ def register(commands: Commands) -> None:
 def _serve(args: Namespace) -> int:
     from zsnlu.server.run import serve
 
-    given = {field.name: value for field in fields(Options) if (value := getattr(args, field.name, None)) is not None}
+    given: dict[str, Any] = {
+        field.name: value for field in fields(Options) if (value := getattr(args, field.name, None)) is not None
+    }
     tokens = {"token": TOKEN_VARIABLE, "admin_token": ADMIN_TOKEN_VARIABLE}
-    serve(
-        Options(**given | {name: os.environ[variable] for name, variable in tokens.items() if variable in os.environ})
-    )
+    given |= {name: os.environ[variable] for name, variable in tokens.items() if variable in os.environ}
+    serve(Options(**given))
     return 0

@@ -12,8 +12,8 @@ import numpy as np
 from zsnlu.evaluation.gold import Gold
 from zsnlu.tagger.crf import ROLES
 
-_TRUTH = dict.fromkeys("○ 〇 ◯ あり 有 有り 可".split(), "true") | dict.fromkeys(
-    "× ✕ なし 無 無し 不可".split(), "false"
+_TRUTH = dict.fromkeys(["○", "〇", "◯", "あり", "有", "有り", "可"], "true") | dict.fromkeys(
+    ["×", "✕", "なし", "無", "無し", "不可"], "false"
 )
 _DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
 Record = dict[str, Any]

@@ -152,8 +152,8 @@ class Alignment:
         for compound in dict.fromkeys(utterance.compounds[token] for token in self.tokens):
             self._add_compound(raw, compound)
         for rival, how in enumerate((Listed.HEADER, Listed.SYNONYM)):
-            listed = raw[:, :, _LISTED + how]
-            raw[:, :, _RIVAL + rival] = listed.max(axis=1, keepdims=True) * (1 - listed) * (1 - raw[:, :, _LISTED])
+            own = raw[:, :, _LISTED + how]
+            raw[:, :, _RIVAL + rival] = own.max(axis=1, keepdims=True) * (1 - own) * (1 - raw[:, :, _LISTED])
         return raw
 
     def in_a_header(self, slots: list[int]) -> bool:

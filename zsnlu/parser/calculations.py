@@ -33,7 +33,11 @@ class Calculations:
     def _repeated_names(self) -> Column | None:
         """The name column, if some of these rows share a name."""
         name = self.draft.table and self.draft.table.name
-        return name if name and 0 < len(np.unique(name.terms[self.space.store.cells(name, self.draft.rows)])) < self.count else None
+        return (
+            name
+            if name and 0 < len(np.unique(name.terms[self.space.store.cells(name, self.draft.rows)])) < self.count
+            else None
+        )
 
     def _cues(self, *names: str) -> list[Cue]:
         return [cue for cue in self.utterance.found(*names) if not cue.tokens & ~self.free][-2:]
@@ -51,7 +55,13 @@ class Calculations:
         """何本 counts rows only where no column is in 本."""
         rivals = any(column.profile.unit == cue.text[-1] or cue.text[-1] in column.label for column in self.amounts)
         in_a_header = self.space.alignment.in_a_header(self.space.alignment.slots_in(cue.start, cue.end))
-        return Step((self.space.flags(f"counted by a column too {rivals} {size_of(self.count)}", f"count in a header {in_a_header}"),))
+        return Step(
+            (
+                self.space.flags(
+                    f"counted by a column too {rivals} {size_of(self.count)}", f"count in a header {in_a_header}"
+                ),
+            )
+        )
 
     def counts(self) -> Iterator[Draft]:
         for cue in self._cues("count"):
@@ -137,7 +147,9 @@ class Calculations:
         for either in (part for part in parts if isinstance(part, Either) and len(part.parts) == 2):
             yield swapped(either, either.parts[0]), swapped(either, either.parts[1]), Step()
         for own, other in product(self.draft.groundings, self.heads.groundings) if parts else ():
-            alike = own.node.columns == other.node.columns and not own.rows & other.rows & self.draft.rows and other.rows
+            alike = (
+                own.node.columns == other.node.columns and not own.rows & other.rows & self.draft.rows and other.rows
+            )
             if alike and other.start >= own.end and not other.step.tokens & ~self.free:
                 flags = self.space.flags(f"against before {self.utterance.following(other.end)[0]}")
                 yield self.rows, swapped(own.node, other.node), other.step + Step((flags,))
@@ -160,24 +172,34 @@ class Calculations:
                 yield self.heads.finish(
                     self.draft, program, f"{name} of rows", cued + step + self._use(column, "difference")
                 )
-            beside = [c for c in self.amounts for first in likely[:1] if abs(c.number - first.number) == 1 and c not in likely]
-            for column, second in (permutations if scale else combinations)(likely + beside, 2) if self.count <= 8 else ():
+            beside = [
+                c for c in self.amounts for first in likely[:1] if abs(c.number - first.number) == 1 and c not in likely
+            ]
+            for column, second in (
+                (permutations if scale else combinations)(likely + beside, 2) if self.count <= 8 else ()
+            ):
                 if len({column.profile.dimension, second.profile.dimension} - {""}) < 2:
                     program = Difference(self.rows, column, self.rows, second, scale, years)
                     below_one = (self.space.store.run(program).number or 0) < scale
                     step = cued + self._use(column, "difference") + self._use(second, "difference")
-                    alike = f"difference of like columns {column.profile == second.profile} {abs(column.number - second.number) == 1}"
+                    neighbours = abs(column.number - second.number) == 1
+                    alike = f"difference of like columns {column.profile == second.profile} {neighbours}"
                     step += Step((self.space.flags(f"{name} below one {below_one}", alike),))
                     yield self.heads.finish(self.draft, program, f"{name} of columns", step)
+
+    def elapsed(self) -> Iterator[Draft]:
+        dated = [column for column in self.columns if column.kind in (Kind.DATE, Kind.CLOCK)]
         for cue in self._cues("elapsed", "elapsed_years") if 0 < self.count <= 3 else ():
             for column in self._likeliest(dated, 2):
-                program_ = Elapsed(self.rows, column, self.utterance.now.toordinal(), cue.name == "elapsed_years")
+                program = Elapsed(self.rows, column, self.utterance.now.toordinal(), cue.name == "elapsed_years")
                 yield self.heads.finish(
-                    self.draft, program_, cue.name, self._cued(cue, cue.name) + self._use(column, "elapsed")
+                    self.draft, program, cue.name, self._cued(cue, cue.name) + self._use(column, "elapsed")
                 )
 
     def groups(self) -> Iterator[Draft]:
-        for word in (degrees(self.space) or bare_degrees(self.space))[-1:] if self.count > 2 and not self.draft.history else ():
+        for word in (
+            (degrees(self.space) or bare_degrees(self.space))[-1:] if self.count > 2 and not self.draft.history else ()
+        ):
             tokens = token_set(word.start, word.end) | sum({cue.tokens for cue in self._cues("superlative")})
             cued = Step((self.space.flags(f"most {word.name}"),), tokens)
             grouping = [column for column in self.columns if column.kind in _GROUPING]
@@ -193,5 +215,5 @@ class Calculations:
                     )
 
     def all(self) -> Iterator[Draft]:
-        for propose in (self.counts, self.totals, self.products, self.differences, self.groups):
+        for propose in (self.counts, self.totals, self.products, self.differences, self.elapsed, self.groups):
             yield from propose()

@@ -14,7 +14,16 @@ _OF_PHRASE = ("header", "centre", "contrast", "behind the best", "against all co
 _OF_HEADER_WORDS = ("header words found", "worst header word")
 _OF_TYPES = ("type match", "values fit")
 _BEST_WORD = ("wording", "phrasing", "link")
-_FLAGS = ("header", "word", "synonym", "phrasing", "agrees", "conflicts", "other attribute, header known", "minimal pair")
+_FLAGS = (
+    "header",
+    "word",
+    "synonym",
+    "phrasing",
+    "agrees",
+    "conflicts",
+    "other attribute, header known",
+    "minimal pair",
+)
 FIT = Block(
     "fit", (*_OF_PHRASE, *_OF_HEADER_WORDS, *_OF_TYPES, *(f"best {name}" for name in _BEST_WORD)), (*_FLAGS, "no words")
 )

@@ -39,14 +39,21 @@ def doubts(space: Workspace, draft: Draft) -> Iterator[Draft]:
         how, readers = treated[slots[0]], {readings[slot] for slot in slots} - {None}
         alone = not any(reader in readers and slot not in slots for slot, reader in readings.items())
         what, after = f"doubt {how} {alone}", utterance.following(end)[0]
-        whole = "whole" if utterance.compounds[start] == (start, end) else "modifier" if utterance.attached(end) else "head"
+        whole = (
+            "whole" if utterance.compounds[start] == (start, end) else "modifier" if utterance.attached(end) else "head"
+        )
         names = (
-            what, f"{what} before {after}", f"{what} {utterance.classes[start]}", f"{what} {whole} {start < utterance.preamble}",
+            what, f"{what} before {after}", f"{what} {utterance.classes[start]}",
+            f"{what} {whole} {start < utterance.preamble}",
             f"doubt in {type(program).__name__} {bool(draft.groundings)} {draft.history} {after}",
             f"{what} after {next((g.sort for g in draft.groundings if 0 <= start - g.end <= 1), '')}",
             f"{what} ahead of {next((g.sort for g in draft.groundings if 0 <= g.start - end <= 1), '')}",
         )  # fmt: skip
-        of_tables = max(float(alignment.alike[slot].of_tables[draft.table.number, :3].max()) for slot in slots) if draft.table else 0
+        of_tables = (
+            max(float(alignment.alike[slot].of_tables[draft.table.number, :3].max()) for slot in slots)
+            if draft.table
+            else 0
+        )
         features = dict.fromkeys(names, 1.0) | graded(f"{what} like its table", of_tables)
         found = space.extended(draft, rival.step + Step((space.weights.part(features),)))
         found.groundings = (*draft.groundings, rival._replace(sort=UNKNOWN))

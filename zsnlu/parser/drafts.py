@@ -74,6 +74,7 @@ class Workspace:
         self.store, self.weights, self.flags = alignment.likeness.store, alignment.weights, alignment.weights.flags
         self.all_tokens = token_set(0, utterance.size)
         self.matched: TokenSet = 0  # tokens that some cell holds
+        self.whole_names: TokenSet = 0  # tokens that spell all of a row's name
         self.names: list[Grounding] = []  # the likeliest that pick a row or very few
         self.named: TokenSet = 0  # the tokens of the first of those
         self._worths: dict[int, tuple[Grounding, float]] = {}  # holding one keeps its id its own
@@ -91,7 +92,9 @@ class Workspace:
 
     @cached_property
     def unread(self) -> list[Part]:
-        return [unread(self.alignment, slot, self.matched) for slot in range(len(self.alignment.tokens))]
+        return [
+            unread(self.alignment, slot, self.matched, self.whole_names) for slot in range(len(self.alignment.tokens))
+        ]
 
     @cached_property
     def lacked(self) -> list[Part]:

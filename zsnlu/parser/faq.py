@@ -50,7 +50,7 @@ def _measures(space: Workspace, faq: Faq) -> np.ndarray:
     nouns = weights * [word.pos == "名詞" for word in words] + 1e-6
     letters, total = np.zeros(len(faq.starts)), 1e-6
     for pair in sorted(letter_pairs(words)):
-        holders = faq.holders[faq.pairs[pair]] if pair in faq.pairs else []
+        holders = faq.holders[faq.pairs[pair]] if pair in faq.pairs else np.zeros(0, int)
         letters[holders] += (weight := faq.rare(np.array(len(holders))))
         total += weight
     tuned = faq.texts[0] @ encoder.words(space.utterance.words)

@@ -88,10 +88,12 @@ class FollowUps:
             column = next(
                 (c for c, targets in self.store.links.items() if targets & rows and c.holders & draft.table.rows), None
             )
-            return column and self._with(draft, f"{how} joined", [Referring(column, node)])
+            return self._with(draft, f"{how} joined", [Referring(column, node)]) if column else None
         sizes = Step((self.space.flags(f"{how} of {size_of(rows.bit_count())} {bool(draft.groundings)}"),))
         readers = Step(readers=sum(map(self.space.reader, node.columns), ()))
-        pointing = Step(tokens=sum({cue.tokens for cue in self.space.utterance.found("among")[:1]}) & ~draft.step.tokens)
+        pointing = Step(
+            tokens=sum({cue.tokens for cue in self.space.utterance.found("among")[:1]}) & ~draft.step.tokens
+        )
         step = self.step(how, draft) + sizes + readers + (pointing if how == "narrow" else Step())
         found = narrowed(self.space, draft, Grounding(node, rows, scope, 0, 0, "context", step))
         if found:
@@ -100,7 +102,7 @@ class FollowUps:
 
     def _kept(self, draft: Draft) -> list[Rows]:
         """The last conditions, less those that the new ones replace."""
-        kept, rows = [], draft.rows
+        kept, rows = list[Rows](), draft.rows
         for condition in reversed(_conditions(self.base)):
             narrower, shared = rows & self.store.run(condition).rows, _topics(condition) & _topics(draft.node)
             by_name = all(isinstance(topic, Column) and topic.predicate is None for topic in _topics(condition))
@@ -111,7 +113,11 @@ class FollowUps:
     def _corrected(self, draft: Draft) -> list[Rows]:
         """3号 after ルミナ1号: the new words change a part of the name, and the rest stays."""
         for old in _conditions(self.base) if draft.rows.bit_count() > 1 else ():
-            if isinstance(old, Contains) and old.column in draft.node.columns and not self.store.run(old).rows & draft.rows:
+            if (
+                isinstance(old, Contains)
+                and old.column in draft.node.columns
+                and not self.store.run(old).rows & draft.rows
+            ):
                 stems = (old.spelling[:size] for size in range(len(old.spelling) - 1, 1, -1))
                 parts = (Contains(old.column, stem, Fit.WORD.value, old.heard, stem) for stem in stems)
                 return list(islice((part for part in parts if self.store.run(part).rows & draft.rows), 1))
@@ -144,7 +150,8 @@ class FollowUps:
             draft.rows and last.columns and not last.columns[0].holders & space.scope_of(draft.rows)
         ):
             return
-        sizes = f"repeat {type(last).__name__} from {size_of(last.subject(self.store).bit_count())} to {size_of(draft.rows.bit_count())}"
+        before, now = (size_of(rows.bit_count()) for rows in (last.subject(self.store), draft.rows))
+        sizes = f"repeat {type(last).__name__} from {before} to {now}"
         changed = any(grounding.sort != "context" for grounding in draft.groundings)
         step = self.step("repeat", draft) + Step((space.flags(sizes, f"repeat changed {changed} {draft.history}"),))
         again = replace(last, rows=draft.node)
@@ -152,17 +159,15 @@ class FollowUps:
         yield self.heads.finish(draft, again, "repeat", step + readers)
         if isinstance(again, Values) and draft.rows.bit_count() > 1:
             yield self.heads.finish(draft, Which(draft.node, again), "repeat which", step + readers)
-        field = {Times: "prices", Total: "added"}.get(type(last))  # type: ignore[call-overload]
-        others: list[Column] = (
-            [c for c in self.heads.columns(draft) if c in space.store.measures]
-            if field and len(last.columns) == 1
-            else []
-        )
-        for column in space.likeliest("worked", others, self.heads.free(draft), 2):
-            other = space.use("worked", column, self.heads.free(draft))
-            yield self.heads.finish(
-                draft, replace(again, **{field: (column,)}), "repeat with another column", step + other
-            )
+        if isinstance(again, Times | Total) and len(again.columns) == 1:
+            free, measures = self.heads.free(draft), [c for c in self.heads.columns(draft) if c in space.store.measures]
+            for column in space.likeliest("worked", measures, free, 2):
+                other = (
+                    replace(again, prices=(column,)) if isinstance(again, Times) else replace(again, added=(column,))
+                )
+                yield self.heads.finish(
+                    draft, other, "repeat with another column", step + space.use("worked", column, free)
+                )
 
     def mark(self, draft: Draft) -> Draft:
         """What it says of a program that it ignores the last one, or is like it."""

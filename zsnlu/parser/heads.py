@@ -7,10 +7,9 @@ from itertools import combinations, pairwise, product
 from zsnlu.kb.rows import RowSet
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
-from zsnlu.parser.twins import widened
 from zsnlu.parser.utterance import TokenSet, token_set
 from zsnlu.parser.weights import Part, size_of
-from zsnlu.query.operators import About, Each, Either, Has, Holds, Items, Lacking, Same, Select, Things, Values, Which
+from zsnlu.query.operators import About, Each, Either, Has, Items, Lacking, Select, Things, Values, Which
 from zsnlu.query.program import Program
 from zsnlu.store.local import Store
 from zsnlu.text.operators import phrase
@@ -23,13 +22,6 @@ _NOTHING = Step()
 def _agree(store: Store, column: Column, rows: RowSet) -> bool:
     few = column.kind != Kind.LIST and rows.bit_count() <= _FEW_ROWS and not rows & ~column.holders
     return few and len(set(column.terms[store.cells(column, rows)].tolist())) == 1
-
-
-def _misplaced(draft: Draft, name: Grounding) -> bool:
-    """A name is tested for only after a description, as in 一番安いのはAですか."""
-    own = [grounding for grounding in draft.groundings if grounding.sort != "context"]
-    named = draft.rows.bit_count() == 1 and all(grounding.sort.startswith("name") for grounding in own)
-    return not draft.history and (named or any(name.start < g.start and g.sort != "beyond" for g in own[-1:]))
 
 
 class Heads:
@@ -104,7 +96,9 @@ class Heads:
         space, alignment, free = self.space, self.space.alignment, self.free(draft)
         slots = [slot for slot, bit in enumerate(alignment.bits) if free & bit and bit >> self.utterance.preamble]
         if slots and draft.rows:
-            unknown = (slot for slot in slots if slot not in alignment.naming_a_table and alignment.sorts[slot] != "filler")
+            unknown = (
+                slot for slot in slots if slot not in alignment.naming_a_table and alignment.sorts[slot] != "filler"
+            )
             taken = sum(alignment.bits[slot] for slot in unknown) & ~space.matched
             parts = tuple(space.lacked[slot] for slot in slots if taken & alignment.bits[slot])
             yield self.finish(draft, Lacking(draft.node), "lacking", Step(parts, taken))
@@ -130,7 +124,10 @@ class Heads:
     def _telling(self) -> TokenSet:
         """The words that may ask for a column."""
         alignment, gains = self.space.alignment, self.space.gains[:, : self.space.alignment.predicates].max(axis=1)
-        asked = (sort == "noun" and bit >> self.utterance.preamble for sort, bit in zip(alignment.sorts, alignment.bits, strict=True))
+        asked = (
+            sort == "noun" and bit >> self.utterance.preamble
+            for sort, bit in zip(alignment.sorts, alignment.bits, strict=True)
+        )
         return sum(bit for bit, gain, noun in zip(alignment.bits, gains, asked, strict=True) if noun or gain > _TELLING)
 
     def _joint(self, cut: int, free: TokenSet) -> str:
@@ -180,47 +177,3 @@ class Heads:
                     draft, "listed", asked[1][0], parts[1]
                 )
                 yield self.finish(draft, Each(draft.node, *facts), "each", step)
-
-    def checks(self, draft: Draft) -> Iterator[Draft]:
-        space, utterance, used = self.space, self.utterance, draft.step.tokens
-        count, after = draft.rows.bit_count(), max((grounding.end for grounding in draft.groundings), default=0)
-        both = utterance.found("both")[:1] if count > 1 else []
-        if "rank" in draft.history:
-            for name in (
-                name for name in self.groundings if name.sort.startswith("name") and name.rows.bit_count() == 1
-            ):
-                if not name.step.tokens & used:
-                    flags = space.flags(f"wins before {utterance.following(name.end)[0]} {name.start >= after}")
-                    yield self.finish(draft, Holds(name.node, draft.node), "wins", name.step + Step((flags,)))
-        if not draft.groundings or not count:
-            return
-        scope = space.scope_of(draft.rows)
-        for test in self.groundings:
-            if (
-                test.sort == "unknown"
-                or (test.sort.startswith(("name", "either name")) and test.rows.bit_count() < 3 and _misplaced(draft, test))
-                or test.step.tokens & used
-                or not test.scope & scope
-                or (isinstance(test.node, Has) and count == 1)
-            ):
-                continue
-            kind = next((column.kind for column in test.node.columns), "")
-            flags = (
-                f"test {test.sort} {test.start >= after}",
-                f"test {test.sort} {kind}",
-                *(f"test then {w}" for w in utterance.following(test.end)),
-            )
-            step = test.step + Step((space.flags(*flags),))
-            if not (utterance.found("both") and any(g.sort == "either name" for g in (test, *draft.groundings))):
-                yield self.finish(draft, Holds(draft.node, test.node), "holds", step)
-            if count > 1 and (both or draft.groundings[-1].sort.startswith("either")):
-                every = Step(tokens=both[0].tokens if both else 0)
-                yield self.finish(draft, Holds(draft.node, test.node, True), "every", step + every)
-        for cue in utterance.found("same", "different")[-1:] if 1 < count <= 4 else ():
-            free = self.free(draft)
-            for asked in space.likeliest("asked", self.columns(draft), free, 2):
-                column, widening = widened(space, asked, draft.rows)
-                for by_year in (False, True)[: 1 + (column.profile.dimension == "date")]:
-                    years = space.flags(f"same {by_year} {column.kind} {bool(utterance.found('year'))}")
-                    step = space.use("asked", asked, free, f"same by {cue.text}") + Step((years,), cue.tokens) + widening
-                    yield self.finish(draft, Same(draft.node, column, cue.name == "different", by_year), "same", step)

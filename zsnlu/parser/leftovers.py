@@ -20,11 +20,15 @@ def _grades(alignment: Alignment, slot: int, name: str) -> Features:
     return features
 
 
-def unread(alignment: Alignment, slot: int, matched: TokenSet) -> Part:
+def unread(alignment: Alignment, slot: int, matched: TokenSet, whole_names: TokenSet) -> Part:
     """`matched` are the tokens that some cell holds."""
     utterance, token, sort = alignment.utterance, alignment.tokens[slot], alignment.sorts[slot]
     word, bit = utterance.words[token], 1 << token
     place = "preamble" if token < utterance.preamble else "asked"
+    if whole_names & bit:  # what it is made of says nothing
+        return alignment.weights.flags(
+            "unread in a name", f"unread in a name {place} {bool(whole_names >> token + 1 & 1)}"
+        )
     names = [
         f"unread {place} {sort}", f"unread {place} {utterance.classes[token]}", f"unread {word.detail}",
         f"unread word {word.lemma}", f"unread {sort} before {utterance.following(token + 1)[0]}",

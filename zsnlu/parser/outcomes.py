@@ -3,11 +3,11 @@
 from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.drafts import Draft, Step, Workspace
+from zsnlu.parser.evidence import of_evidence
 from zsnlu.parser.roles import of_the_sequence, roles_of_columns
-from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Features, graded, size_of
 from zsnlu.parser.word_likeness import shape_of
-from zsnlu.query.operators import Count, Reply, Things, Values, Which
+from zsnlu.query.operators import Count, Reply, Things, Which
 from zsnlu.query.program import Result
 from zsnlu.ranker.surface import common_length
 from zsnlu.text.normal import fold
@@ -70,61 +70,6 @@ def _of_readers(space: Workspace, draft: Draft, readings: dict[int, int | None])
     return names + [f"columns in the order of the words {order == sorted(order)} {draft.history}"] * (len(order) > 1)
 
 
-def _of_evidence(space: Workspace, draft: Draft, readings: dict[int, int | None], roles: dict[int, str]) -> Features:
-    """For each column, the best word for it and any word against it; and the worst word of all."""
-    alignment, features = space.alignment, Features()
-    for predicate, role in roles.items():
-        own = [slot for slot, reader in readings.items() if reader == predicate]
-        best = max(own, key=lambda slot: alignment.by_reader[predicate][slot], default=None)
-        evidence = "nothing" if best is None else alignment.evidence(best, predicate)
-        uses = draft.step.readers.count(predicate)
-        mentions = len({space.utterance.compounds[alignment.tokens[s]] for s in own if alignment.evidence(s, predicate) != "likeness"})
-        features[f"{role} said {min(mentions, 2)} times, a step {min(uses, 2)} times"] = 1
-        rivals = size_of(alignment.likeness.shapes.count(alignment.likeness.shapes[predicate]))
-        features |= dict.fromkeys((f"{role} on {evidence}", f"{role} on {evidence} among {rivals} such"), 1)
-        for slot in (slot for slot, reader in readings.items() if reader in (None, predicate)):
-            if how := alignment.contradiction(slot, predicate):
-                features[f"{how} against {role}"] = features[f"{how} against {alignment.likeness.shapes[predicate]}"] = 1
-                features[f"{how} against a column, agreed {any(alignment.agrees(n, predicate) for n in own)}"] = 1
-        if any(space.matched & alignment.bits[slot] and alignment.evidence(slot, predicate) == "likeness" for slot in own):
-            features[f"{role} reads a word of a cell"] = 1
-        compounds = {space.utterance.compounds[alignment.tokens[slot]] for slot in own}
-        for slot in (slot for slot in own if alignment.sorts[slot] == "noun" and best is not None):
-            token, other = alignment.tokens[slot], alignment.tokens[best or 0]
-            if alignment.evidence(slot, predicate) == "likeness" and space.utterance.compounds[token] != space.utterance.compounds[other]:
-                features[f"{role} takes in another noun, {space.utterance.classes[token]}, beside {evidence}"] = 1
-        for slot in (slot for compound in compounds for slot in alignment.slots_in(*compound) if slot in readings):
-            if alignment.sorts[slot] != "filler" and readings[slot] in (None, predicate):
-                how = "unread" if readings[slot] is None else alignment.evidence(slot, predicate)
-                place = "modifier" if space.utterance.attached(alignment.tokens[slot] + 1) else "head"
-                features[f"{place} {alignment.sorts[slot]} {how} beside {evidence}"] = 1
-    return features
-
-
-def contradicted(space: Workspace, draft: Draft) -> bool:
-    """Whether it takes 着時刻 for 発時刻, or 2021年 for 2022年. No weight of evidence makes up for that."""
-    alignment, readings = space.alignment, space.readings(draft)
-    assert draft.program
-
-    def negated(slot: int) -> bool:
-        """The program has taken the 未 of 未提出."""
-        compound = token_set(*space.utterance.compounds[alignment.tokens[slot]])
-        return any(cue.tokens & compound & draft.step.tokens for cue in space.utterance.found("negation"))
-
-    for column in (c for c in draft.program.columns if c in space.store.links and isinstance(draft.program, Values)):
-        named = [s for s, reader in readings.items() if reader == column.predicate and alignment.evidence(s, reader or 0) == "header"]
-        mentions = sorted({space.utterance.compounds[alignment.tokens[slot]] for slot in named})
-        if len(mentions) > draft.step.readers.count(column.predicate) and space.utterance.lemma(mentions[0][1]) == "の":
-            return True  # 上司の上司
-    for predicate, role in roles_of_columns(draft.program).items() if alignment.any_minimal_pair or any(alignment.sides) else ():
-        slots = [slot for slot, reader in readings.items() if reader in (None, predicate) and not negated(slot)]
-        opposed = any(alignment.contradiction(slot, predicate) == "minimal pair" for slot in slots)
-        backwards = "hop from" not in role and any(alignment.converse(slot, predicate) for slot in slots)
-        if backwards or (opposed and not any(alignment.agrees(slot, predicate) for slot in slots)):
-            return True
-    return False
-
-
 def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
     program, alignment = draft.program, space.alignment
     assert program
@@ -156,5 +101,7 @@ def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
         names.append(f"{head} by prose")
     roles = roles_of_columns(program)
     names += of_the_sequence(space, draft, head, readings, roles)
-    features = dict.fromkeys(names, 1.0) | _of_the_name(space, draft, unread) | _of_evidence(space, draft, readings, roles)
+    features = (
+        dict.fromkeys(names, 1.0) | _of_the_name(space, draft, unread) | of_evidence(space, draft, readings, roles)
+    )
     return space.extended(draft, Step((space.weights.part({LATE + name: x for name, x in features.items()}),)))

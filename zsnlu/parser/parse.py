@@ -9,14 +9,16 @@ from typing import NamedTuple
 from zsnlu.kb.rows import members
 from zsnlu.parser.alignment import Alignment
 from zsnlu.parser.calculations import Calculations
+from zsnlu.parser.checks import checks
 from zsnlu.parser.doubts import doubts
 from zsnlu.parser.drafts import Draft, Grounding, Workspace
+from zsnlu.parser.evidence import contradicted
 from zsnlu.parser.faq import faq_entries
 from zsnlu.parser.followups import FollowUps
 from zsnlu.parser.groundings.combined import ground
 from zsnlu.parser.groundings.unknown import UNKNOWN
 from zsnlu.parser.heads import Heads
-from zsnlu.parser.outcomes import contradicted, judged
+from zsnlu.parser.outcomes import judged
 from zsnlu.parser.preferences import preferred
 from zsnlu.parser.ranks import ranked
 from zsnlu.parser.selections import conjunctions, hops, lessened, likeliest, starts
@@ -61,7 +63,11 @@ class Parse:
         store, result, columns = self.space.store, candidate.result, candidate.program.columns
         if result.number is not None:
             return round(result.number, 6)
-        if len(result.terms) == len(columns) == 1 and (table := candidate.draft.table) and candidate.draft.rows & table.totals:
+        if (
+            len(result.terms) == len(columns) == 1
+            and (table := candidate.draft.table)
+            and candidate.draft.rows & table.totals
+        ):
             return round(float(store.amounts(columns[0], candidate.draft.rows).sum()) / columns[0].profile.size, 6)
         if result.rows and result.rows.bit_count() <= _FEW_ROWS:
             return frozenset(map(store.thing, members(result.rows)))
@@ -116,7 +122,7 @@ def _programs(heads: Heads, drafts: list[Draft], spare: list[Draft], follow_ups:
             yield from heads.several(draft)
             yield from heads.lacking(draft)
     for draft in _distinct(drafts[:6] + spare):
-        yield from heads.checks(draft)
+        yield from checks(heads, draft)
         yield from heads.offered(draft)
         yield from Calculations(heads, draft).all()
 
@@ -146,7 +152,7 @@ class Parser:
         space = Workspace(utterance, Alignment(utterance, self.likeness), effort.margin)
         groundings = ground(space)
         heads = Heads(space, groundings)
-        follow_ups = last and FollowUps(space, heads, last)
+        follow_ups = FollowUps(space, heads, last) if last else None
         drafts = [*_programs(heads, *_selections(space, groundings, follow_ups), follow_ups)]
         drafts += faq_entries(space, heads.by_signals("faq"))
         if follow_ups:

@@ -23,8 +23,15 @@ def preferred(space: Workspace, draft: Draft) -> Program:
     if not (table and (table.default or table.price)):
         return program
     free = [slot for slot in space.readings(draft) if space.alignment.sorts[slot] != "filler"]
-    if table.default and not free and draft.rows.bit_count() == 1 and [g.sort[:4] for g in draft.groundings] == ["name"]:
-        program = Values(draft.node, (table.default,)) if draft.step.tokens == draft.groundings[0].step.tokens else program
+    if (
+        table.default
+        and not free
+        and draft.rows.bit_count() == 1
+        and [g.sort[:4] for g in draft.groundings] == ["name"]
+    ):
+        program = (
+            Values(draft.node, (table.default,)) if draft.step.tokens == draft.groundings[0].step.tokens else program
+        )
     elif price := table.price:
         money = {part for part in walk(program) if isinstance(part, Column) and part.profile.money}
         if len(money) == 1 and (used := money.pop()) in table.columns:

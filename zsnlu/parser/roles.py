@@ -54,7 +54,10 @@ def _phrases(space: Workspace, draft: Draft, readings: dict[int, int | None], ro
         elif sort in ("asking", "filler"):
             role = sort
         elif (reader := readings[slot]) is not None:
-            role, about = "table" if reader >= alignment.predicates else roles.get(reader, "tested"), frozenset([reader])
+            role, about = (
+                "table" if reader >= alignment.predicates else roles.get(reader, "tested"),
+                frozenset([reader]),
+            )
         elif sort == "other" or token < space.utterance.preamble:
             continue
         else:

@@ -25,9 +25,9 @@ def likeliest(space: Workspace, drafts: Iterable[Draft], count: int) -> list[Dra
     least = next((space.promise(draft) - space.margin for draft in distinct.values() if draft.rows), -math.inf)
     kept, seen = [], Counter[Hashable]()
     for draft in takewhile(lambda draft: space.promise(draft) >= least, distinct.values()):
-        kinds = (True, (draft.table, draft.history)) if draft.rows else (False,)
-        seen.update(kinds)
-        if (seen[True] <= count or seen[kinds[1]] <= 2) if draft.rows else seen[False] <= _EMPTY:
+        kind = draft.table, draft.history
+        seen.update((True, kind) if draft.rows else (False,))
+        if (seen[True] <= count or seen[kind] <= 2) if draft.rows else seen[False] <= _EMPTY:
             kept.append(draft)
     return kept
 

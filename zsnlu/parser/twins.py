@@ -18,10 +18,14 @@ def widened(space: Workspace, column: Column, rows: RowSet) -> tuple[Column, Ste
         other: float(headers.vectors[own] @ headers.vectors[other.predicate])
         for other in space.store.columns_of(lacking)
         if other.predicate is not None and other.profile.dimension == column.profile.dimension
-        if not other.holders & column.holders & rows and not agreement(headers.sides[own], headers.sides[other.predicate])[1]
+        if not other.holders & column.holders & rows
+        and not agreement(headers.sides[own], headers.sides[other.predicate])[1]
     }
     twin = max(likeness, key=likeness.__getitem__, default=None)
     if twin is None or likeness[twin] < _LEAST_LIKENESS:
         return column, Step()
-    features = graded("twin likeness", likeness[twin]) | {"twin": 1, f"twin beside it {bool(twin.holders & column.holders)}": 1}
+    features = graded("twin likeness", likeness[twin]) | {
+        "twin": 1,
+        f"twin beside it {bool(twin.holders & column.holders)}": 1,
+    }
     return space.store.joined(column, twin), Step((space.weights.part(features),), readers=space.reader(twin))

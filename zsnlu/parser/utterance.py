@@ -86,7 +86,9 @@ class Utterance:
     def sides_after(self, end: int) -> Sides:
         """Of the next word, past any particle: the 発 of 東京発, the 行く of 大阪に行く."""
         near = ((self.covering(a, b)[0], side) for a, b, side in sides_at(self.normal))
-        found = [(start, side) for start, side in near if start == end or (start == end + 1 and self.lemma(end) in "にを")]
+        found = [
+            (start, side) for start, side in near if start == end or (start == end + 1 and self.lemma(end) in "にを")
+        ]
         return frozenset(side for start, side in found if start == min(found)[0])
 
     def bound(self, end: int) -> "Bound":

@@ -69,7 +69,14 @@ class WordLikeness:
     def _sort_of_names(self, table: Table) -> str:
         """Whether its rows are people, or go by codes."""
         names = [words_of(self.store.graph.label(self.store.thing(row))[:30]) for row in members(table.rows)[:9]]
-        sorts = ["people" if own and "人名" in own[0].detail and own[-1].detail.count("人名") else "codes" if all(w.surface.isascii() for w in own) else "things" for own in names]
+        sorts = [
+            "people"
+            if own and "人名" in own[0].detail and own[-1].detail.count("人名")
+            else "codes"
+            if all(w.surface.isascii() for w in own)
+            else "things"
+            for own in names
+        ]
         return max(sorted(sorts), key=sorts.count, default="things") if table.name else "codes"
 
     def lexical(self, lemma: str, predicate: int) -> Features:

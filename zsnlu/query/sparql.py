@@ -104,7 +104,9 @@ class Writer:
     def cell(self, thing: str, column: Column, value: str) -> str:
         if column.parts:
             own, twin = (self.cell(thing, part, value) for part in column.parts)
-            return union([own, f"{twin} FILTER NOT EXISTS {{ {self.cell(thing, column.parts[0], self.variable('value'))} }}"])
+            return union(
+                [own, f"{twin} FILTER NOT EXISTS {{ {self.cell(thing, column.parts[0], self.variable('value'))} }}"]
+            )
         if column.predicate is None:
             return f"{thing} {iri(v.LABEL)} {value} ."
         predicate = self.graph.predicates[column.predicate]
@@ -150,6 +152,14 @@ class Writer:
         amounts = (self.store.ends(column)[end][cells] / column.profile.size).tolist()
         pairs = {term: number(x) for term, x in zip(column.terms[cells].tolist(), amounts, strict=True) if x == x}
         return f"{self.cell(thing, column, value)} {self._listed(value, pairs, result)}"
+
+    def label(self, thing: str, column: Column, result: str, rows: int) -> str:
+        """Bind what a value is called, so that a link equals the literal that spells it. The pairs are listed."""
+        value, terms = self.variable("value"), column.terms[self.store.cells(column, rows)].tolist()
+        if any(self.graph.form(term) == v.BLANK for term in terms):
+            return self.cell(thing, column, result)
+        labels = {term: string(self.graph.label(term)) for term in terms}
+        return f"{self.cell(thing, column, value)} {self._listed(value, labels, result)}"
 
     def link(self, thing: str, column: Column, target: str, cells: np.ndarray) -> str:
         """A literal that spells a thing's name leads to that thing; such pairs are listed, for these cells."""

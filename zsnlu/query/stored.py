@@ -57,9 +57,9 @@ def _decode(store: Store, hint: Any, data: Any) -> Any:
     if is_dataclass(hint) and issubclass(found := _CLASSES[data[0]], hint):  # type: ignore[arg-type]
         hints = (_hints(found)[field.name] for field in fields(found))
         return found(*(_decode(store, *pair) for pair in zip(hints, data[1:], strict=True)))
-    if data in options if origin is Literal else type(data) is hint or (hint is float and type(data) is int):
-        if isinstance(data, str) or math.isfinite(data):
-            return data
+    fits = data in options if origin is Literal else type(data) is hint or (hint is float and type(data) is int)
+    if fits and (isinstance(data, str) or not math.isnan(data)):
+        return data
     raise ValueError(f"{data!r} is no {hint}")
 
 

@@ -6,7 +6,8 @@ from typing import TypeVar
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 async def while_wanted(request: Request, step: Callable[[T], R], items: Iterable[T]) -> list[R]:

@@ -11,7 +11,7 @@ from zsnlu.text.numerals import KANJI_NUMERALS, read_number
 from zsnlu.text.tokens import Token
 
 _LETTERS = tomllib.loads((RESOURCES / "language" / "spelling.toml").read_text(encoding="utf-8"))
-_VARIANTS = str.maketrans(dict(map(tuple, _LETTERS["variants"].split())))  # type: ignore[arg-type]
+_VARIANTS = str.maketrans(dict(map(tuple, _LETTERS["variants"].split())))
 _KANJI_NUMBER = re.compile(f"[{KANJI_NUMERALS}]*十[{KANJI_NUMERALS}]*")
 _ASKING = "asking.tsv"
 _GA_IN_A_NAME = re.compile("(?<=[一-鿿])が(?=[一-鿿])")

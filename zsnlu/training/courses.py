@@ -21,7 +21,11 @@ from zsnlu.vectors.domain import DomainVectors
 
 MANY_KBS = 8  # from here, more processes pay
 _DRILLS, _DRILL_WEIGHT = 64, 0.35
-_MOST_TIDY, _TIDY_WEIGHT, _THINNED_WEIGHT = 130, 0.6, 0.25  # questions on tidy KBs teach little, and must not drown the others
+_MOST_TIDY, _TIDY_WEIGHT, _THINNED_WEIGHT = (
+    130,
+    0.6,
+    0.25,
+)  # questions on tidy KBs teach little, and must not drown the others
 
 
 class Lesson(NamedTuple):
@@ -79,11 +83,15 @@ def make_courses(
     seed: int,
     name_column: str | None,
 ) -> list[Course]:
-    thin = on_all_cores(lambda pair: thinned_kbs(*pair, seed, name_column), taught, "thinning", len(taught) > MANY_KBS)
+    thin = on_all_cores(
+        lambda pair: thinned_kbs(pair[0], pair[1], seed, name_column), taught, "thinning", len(taught) > MANY_KBS
+    )
     courses, foreign = [], Foreign.of([domain.index for _, domain in taught])
     for (source, domain), kbs in zip(taught, thin, strict=True):
         name, reader = domain.name, readers[domain.name]
-        courses.append(course_of(name, domain.index, answered(source, domain, seed), reader, vectors, weight_of(source, domain)))
+        courses.append(
+            course_of(name, domain.index, answered(source, domain, seed), reader, vectors, weight_of(source, domain))
+        )
         courses += [drilled(domain, foreign, reader, vectors, seed)] if source.bundled else []
         for compiled, lacking in kbs:
             courses.append(course_of(name, Index(compiled, reader.language), lacking, reader, vectors, _THINNED_WEIGHT))

@@ -88,7 +88,9 @@ def best_factor(found: Sequence[Choices], weights: Mapping[str, float]) -> float
     scored = [(b, (b.candidates @ (b.parts @ vector)).astype(float)) for b in _batches(found, list(weights), 1.0)]
 
     def loss(factor: float) -> float:
-        chances = ((b, np.add.reduceat(b.softmax(factor * s) * b.right, np.cumsum(b.sizes) - b.sizes)) for b, s in scored)
+        chances = (
+            (b, np.add.reduceat(b.softmax(factor * s) * b.right, np.cumsum(b.sizes) - b.sizes)) for b, s in scored
+        )
         return -sum(batch.weights @ np.log(chance + 1e-3) for batch, chance in chances)
 
     return float(minimize_scalar(loss, bounds=(0.5, 1.5)).x)

@@ -84,7 +84,9 @@ class Draw:
         """Of a value that its words alone pick out."""
         text = self.store.graph.label(term)
         hits = self.store.words.hits(fold(text)) if 1 < len(fold(text)) <= _LONGEST_WORD else ()
-        if len(hits) != 1 or (hits[0].column == column.number and hits[0].rows != self.store.run(_Valued(column, term)).rows):
+        if len(hits) != 1 or (
+            hits[0].column == column.number and hits[0].rows != self.store.run(_Valued(column, term)).rows
+        ):
             raise LookupError
         return text
 
@@ -124,7 +126,12 @@ class Draw:
     def _word_in(self, column: Column | None, word: str) -> Contains:
         """One that some rows hold in this column, and in no other."""
         hits = self.store.words.hits(fold(word)) if column and len(word) > 1 and _PLAIN.fullmatch(word) else ()
-        if not column or len(hits) != 1 or hits[0].column != column.number or hits[0].rows & self.table.rows == self.table.rows:
+        if (
+            not column
+            or len(hits) != 1
+            or hits[0].column != column.number
+            or hits[0].rows & self.table.rows == self.table.rows
+        ):
             raise LookupError
         return Contains(column, fold(word), hits[0].fit.value, words=word)
 
@@ -132,7 +139,9 @@ class Draw:
     def kind(self) -> Contains:
         """The ending that a name shares with some others: 図書館."""
         words = words_of(self.name(self.a))[1:]
-        kind = self._word_in(self.table.name, "".join(word.surface for word in words[-1 - (len(words[-1].surface) == 1) :]))
+        kind = self._word_in(
+            self.table.name, "".join(word.surface for word in words[-1 - (len(words[-1].surface) == 1) :])
+        )
         if self.store.run(kind).rows.bit_count() < 2:
             raise LookupError
         return kind
@@ -167,4 +176,6 @@ class Draw:
         return amount // 1 if column.profile.dimension == "date" else amount
 
     def compared(self, relation: Relation) -> Rows:
-        return Compare(self.measure, relation, self.amount, self.amount + 0.999 * (self.measure.profile.dimension == "date"))
+        return Compare(
+            self.measure, relation, self.amount, self.amount + 0.999 * (self.measure.profile.dimension == "date")
+        )

@@ -32,8 +32,12 @@ class _Slots(dict[str, str]):
     def _nouns(self, row: int) -> list[str]:
         table = self.draw.store.table_of(row)
         ending = words_of(self.draw.store.graph.label(self.draw.store.thing(row)))[-1]
-        shared = table and any(hit.rows & table.rows == table.rows for hit in self.draw.store.words.hits(ending.key or "?"))
-        names = [name for name in (table.names if table else ()) if name.isalpha() and not name.isascii() and len(name) < 6]
+        shared = table and any(
+            hit.rows & table.rows == table.rows for hit in self.draw.store.words.hits(ending.key or "?")
+        )
+        names = [
+            name for name in (table.names if table else ()) if name.isalpha() and not name.isascii() and len(name) < 6
+        ]
         return names + [ending.surface] * bool(shared and ending.noun)
 
     def _word(self, slot: str) -> str:
@@ -67,11 +71,15 @@ class _Slots(dict[str, str]):
             case "weekday":
                 return day_name(draw.day)
             case "far_degree":
-                return pick(DRILLS["degrees"].get(draw.far_measure.profile.dimension, DRILLS["degrees"][""])[draw.sign > 0])
+                return pick(
+                    DRILLS["degrees"].get(draw.far_measure.profile.dimension, DRILLS["degrees"][""])[draw.sign > 0]
+                )
             case "degree_that":
                 return self["degree"] + DRILLS["joins_a_noun"] * (words_of(self["degree"])[-1].pos != "形容詞")
             case "things" | "noun" | "target_noun":
-                return pick(self._nouns(draw.target if slot == "target_noun" else draw.a) + [say("things")] * (slot != "things"))
+                return pick(
+                    self._nouns(draw.target if slot == "target_noun" else draw.a) + [say("things")] * (slot != "things")
+                )
         return pick(draw.words[getattr(draw, slot)])
 
     def __missing__(self, slot: str) -> str:
@@ -81,12 +89,22 @@ class _Slots(dict[str, str]):
 def _written(domain: Domain) -> dict[str, list[str]]:
     """By header, the nouns by which the domain's own questions ask for it."""
     labels = {predicate.id: predicate.label for predicate in domain.index.graph.predicates}
-    said = [(labels.get(m.entry or ""), e.text[m.start : m.end]) for e in domain.examples for m in e.marks if m.role == "pred"]
+    said = [
+        (labels.get(m.entry or ""), e.text[m.start : m.end])
+        for e in domain.examples
+        for m in e.marks
+        if m.role == "pred"
+    ]
     for gold in domain.questions:
         said += [(h, gold.text[a:b]) for h, (a, b) in zip(gold.entries.get("pred", ()), gold.marks, strict=False)]
     found: dict[str, list[str]] = {}
     for header, text in dict.fromkeys(said):
-        if header and len(text) > 1 and all(word.noun and not word.numeral for word in words_of(text)) and "何" not in text:
+        if (
+            header
+            and len(text) > 1
+            and all(word.noun and not word.numeral for word in words_of(text))
+            and "何" not in text
+        ):
             found.setdefault(header, []).append(text)
     return found
 
@@ -99,7 +117,11 @@ def _drill(draw: Draw, meaning: str, template: str, foreign: Foreign, trap: bool
     if kind:
         *after, text = template.format_map(slots).split(" / ")
         return Gold(text, kind, False, {}, [], [], after=after)
-    if result.reason or total_of(result) > _MOST_ANSWERS or any(not column.holders & program.subject(store) for column in program.columns):
+    if (
+        result.reason
+        or total_of(result) > _MOST_ANSWERS
+        or any(not column.holders & program.subject(store) for column in program.columns)
+    ):
         raise LookupError
     answers = [entry.id for entry in answers_of(store, result)]
     if trap and meaning not in ("two", "three", "mark_and", "each", "of_both"):

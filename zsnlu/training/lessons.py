@@ -49,7 +49,9 @@ def _agreement(store: Store, candidate: Candidate, gold: Gold) -> float:
     named = {*gold.entries.get("pred", ()), *gold.uses}
     # Yes or no is right by chance half of the time, whatever is tested.
     detours = Rows if gold.answers and gold.answers[0] in ("true", "false") else Referred | Referring
-    stray = {c.label for part in parts if isinstance(part, detours) for c in part.columns if c.predicate is not None} - named
+    stray = {
+        c.label for part in parts if isinstance(part, detours) for c in part.columns if c.predicate is not None
+    } - named
     parts += [twin for part in parts if isinstance(part, Column) for twin in part.parts]
     parts += [column for part in parts if isinstance(part, OpenAt) for column in part.table.columns]
     numbers = (part.predicate for part in parts if isinstance(part, Column) and part.predicate is not None)
@@ -64,7 +66,8 @@ def verdicts(parse: Parse, gold: Gold) -> list[bool | None]:
         asks_back = (True,) if gold.kind == "nosubj" else (False,) if gold.kind in _ABSENT else (True, False)
         mistaken = {NO_THING: Lacking, NO_COLUMN: Unknown}.get(gold.kind, ())
         return [
-            bool(c.result.reason) and not any(isinstance(part, mistaken) for part in walk(c.program))
+            bool(c.result.reason)
+            and not any(isinstance(part, mistaken) for part in walk(c.program))
             and (c.result.reason.startswith("which") in asks_back or None)
             for c in parse.candidates
         ]
@@ -89,7 +92,11 @@ def parses(course: Course, weights: Mapping[str, float]) -> Iterator[tuple[Lesso
         now = datetime.fromisoformat(gold.now or _USUAL_TIME)
         for turn, reading in enumerate(lesson.earlier, 1):
             last = settled.get(tuple(gold.after[:turn])) or parser.parse(reading, now, last).candidates[0].program
-        if not last and random.random() < _STRAY_CONTEXT and gold.kind in ("lookup", "multi", "yesno", "chain", *_ABSENT):
+        if (
+            not last
+            and random.random() < _STRAY_CONTEXT
+            and gold.kind in ("lookup", "multi", "yesno", "chain", *_ABSENT)
+        ):
             named = gold.answers or gold.kind != "oos" or "pred" in gold.entries
             last = next(reversed(settled.values()), None) if named else None
         for effort in _EFFORTS:

@@ -26,7 +26,9 @@ def _without_columns(quads: Sequence[Quad], graph: Graph, questions: Sequence[Go
     ids, labels, lacking = {p.id for p in dropped}, {p.label for p in dropped}, []
     for gold in (gold for gold in questions if gold.kind != "multi"):
         if labels & set(gold.entries.get("pred", ())[:1]):
-            lacking.append(_unanswerable(gold, NO_COLUMN if gold.kind == "lookup" and not labels & set(gold.uses) else "oos"))
+            lacking.append(
+                _unanswerable(gold, NO_COLUMN if gold.kind == "lookup" and not labels & set(gold.uses) else "oos")
+            )
         elif labels & set(gold.uses) and gold.kind in ("compute", "reverse", "aggregate", "yesno"):
             lacking.append(_unanswerable(gold, "oos"))
     return [quad for quad in quads if quad.predicate.value not in ids], lacking
@@ -44,7 +46,9 @@ def _without_rows(quads: Sequence[Quad], graph: Graph, questions: Sequence[Gold]
     had = {(graph.predicates[p].label, graph.label(o)) for _, p, o, _ in graph.facts.tolist()} - left
     lookups = [gold for gold in questions if gold.kind == "lookup" and gold.entries.get("pred")]
     lacking = [gold for gold in lookups if all((gold.entries["pred"][0], text) in had for text in gold.answers or ())]
-    return [quad for quad in quads if quad.subject.value not in dropped], [_unanswerable(gold, NO_THING) for gold in lacking]  # type: ignore[union-attr]
+    return [quad for quad in quads if str(quad.subject)[1:-1] not in dropped], [
+        _unanswerable(gold, NO_THING) for gold in lacking
+    ]
 
 
 def thinned(quads: Sequence[Quad], graph: Graph, questions: Sequence[Gold], random: Random) -> Iterator[Thinned]:

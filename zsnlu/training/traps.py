@@ -13,7 +13,11 @@ from zsnlu.training.draws import DRILLS, Draw
 
 _OPPOSITES = [tuple(pair.split(":"))[::way] for pair in DRILLS["opposites"].split() for way in (1, -1)]
 _WORD = re.compile("[ァ-ヴー一-鿿]{2,6}")
-_KINDRED = {"mass": {"", "mass"}, "area": {"", "area", "length", "volume", "mass", "人"}, "date": {"", "date", "duration"}}
+_KINDRED = {
+    "mass": {"", "mass"},
+    "area": {"", "area", "length", "volume", "mass", "人"},
+    "date": {"", "date", "duration"},
+}
 _CHANGES, _UNLIKE = DRILLS["lookalikes"], 0.6
 
 
@@ -28,12 +32,20 @@ class Foreign(NamedTuple):
     @classmethod
     def of(cls, indexes: Sequence[Index]) -> "Foreign":
         def cells(kind: Kind) -> Iterator[str]:
-            return (i.graph.label(t) for i in indexes for c in i.schema.columns if c.kind == kind for t in c.terms[:4].tolist())
+            return (
+                i.graph.label(t)
+                for i in indexes
+                for c in i.schema.columns
+                if c.kind == kind
+                for t in c.terms[:4].tolist()
+            )
 
         headers = (text for index in indexes for text in index.headers.texts)
-        nouns = (name for index in indexes for table in index.schema.tables if table.classes for name in table.names[-1:])
+        nouns = (
+            name for index in indexes for table in index.schema.tables if table.classes for name in table.names[-1:]
+        )
         words = (sorted(set(filter(_WORD.fullmatch, texts))) for texts in (headers, cells(Kind.CATEGORY), nouns))
-        return cls(*words, sorted({name for name in cells(Kind.NAME) if len(name) < 12 and name.isalpha()}))
+        return cls._make([*words, sorted({name for name in cells(Kind.NAME) if len(name) < 12 and name.isalpha()})])
 
 
 def lacking_word(draw: Draw, words: Sequence[str]) -> str:
@@ -41,7 +53,9 @@ def lacking_word(draw: Draw, words: Sequence[str]) -> str:
     index, word = draw.store.index, draw.random.choice(words)
     parts = words_of(word)
     sense, keys = index.sense(parts), [fold(word), *(part.key for part in parts if len(part.key) > 1)]
-    known = any(key in index.headers.listed or draw.store.words.hits(key) or key in index.vocabulary.synonyms for key in keys)
+    known = any(
+        key in index.headers.listed or draw.store.words.hits(key) or key in index.vocabulary.synonyms for key in keys
+    )
     if known or max(sense.best_predicate, (index.headers.table_vectors[:, :-1] @ sense.vector).max()) > _UNLIKE:
         raise LookupError
     return word
@@ -63,7 +77,9 @@ def _lookalikes(draw: Draw, name: str) -> Iterator[str]:
 def lacking_name(draw: Draw, name: str) -> str:
     """Nor is it made of pieces of the name, with nothing else."""
     others = (other for other in _lookalikes(draw, name) if fold(other) and fold(other) != fold(name))
-    return draw.random.choice([other for other in others if all(hit.fit < 2 for hit in draw.store.words.hits(fold(other)))])
+    return draw.random.choice(
+        [other for other in others if all(hit.fit < 2 for hit in draw.store.words.hits(fold(other)))]
+    )
 
 
 def slipped(draw: Draw, name: str) -> str:
@@ -77,7 +93,11 @@ def slipped(draw: Draw, name: str) -> str:
 def lacking_degree(draw: Draw) -> str:
     """重い, where every number is known to be something else than a weight."""
     held = {column.profile.dimension for column in draw.store.measures}
-    lacking = [words for dimension, words in DRILLS["own_degrees"].items() if dimension in _KINDRED and not held & _KINDRED[dimension]]
+    lacking = [
+        words
+        for dimension, words in DRILLS["own_degrees"].items()
+        if dimension in _KINDRED and not held & _KINDRED[dimension]
+    ]
     return draw.random.choice(draw.random.choice(draw.random.choice(lacking)))
 
 

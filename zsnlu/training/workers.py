@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 _job: tuple[Callable[[Any], Any], Sequence[Any]]
 
 

@@ -39,7 +39,7 @@ def _entries(graph: Graph, tables: Sequence[Table]) -> list[tuple[int, int, str,
 def index_faq(graph: Graph, tables: Sequence[Table], encoder: Encoder) -> Compiled:
     if not (entries := _entries(graph, tables)):
         return {}, {"faq": None}
-    texts = [words_of(entry[side]) for side in (2, 3) for entry in entries]  # the questions, then the answers
+    texts = [words_of(str(entry[side])) for side in (2, 3) for entry in entries]  # the questions, then the answers
     words = {word.lemma: word for text in texts for word in text if word.content}
     number = {lemma: n for n, lemma in enumerate(words)}
     held = [sorted({number[word.lemma] for word in text if word.content}) or [0] for text in texts]

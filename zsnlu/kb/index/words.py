@@ -90,8 +90,8 @@ def _texts(graph: Graph, things: np.ndarray, column: Column) -> Iterator[tuple[s
             if graph.is_literal(term) or graph.name(term) is None:
                 rows_of.setdefault((graph.label(term), False), []).append(row)
         for cell in np.flatnonzero(graph.have_aliases(column.terms)).tolist():
-            for alias in graph.other_names(int(column.terms[cell])):
-                rows_of.setdefault((alias, True), []).append(int(column.rows[cell]))
+            for name in graph.other_names(int(column.terms[cell])):
+                rows_of.setdefault((name, True), []).append(int(column.rows[cell]))
     for (text, alias), rows in rows_of.items():
         if column.kind not in _NUMERIC or any(map(str.isalpha, text)):
             yield text, rows, alias
@@ -100,7 +100,7 @@ def _texts(graph: Graph, things: np.ndarray, column: Column) -> Iterator[tuple[s
 def index_words(graph: Graph, things: np.ndarray, columns: list[Column]) -> Arrays:
     cells = [(column, *found) for column in columns for found in _texts(graph, things, column)]
     thorough = len(cells) <= _MANY_CELLS  # beyond, parts of words would be found everywhere by chance
-    texts, edges, described, owners, held = [], bytearray(), [], [], []
+    texts, edges, described, owners, held = list[str](), bytearray(), [], [], []
     for column, text, rows, alias in counted(cells, "Indexing words"):
         short = len(text) <= _SHORT and (thorough or column.kind == Kind.NAME)
         for heard, (spelled, own_edges) in enumerate(_spell(text, short)):

@@ -39,7 +39,7 @@ def repeats(triples: Triples, facts: np.ndarray, slots: np.ndarray, names: dict[
         } - {""}
 
     # A literal is the same as a link that it spells, but two things of one name are still two.
-    seen: set[tuple[int, int | str, bool]] = set()
+    seen: set[tuple[int, object, bool]] = set()
     ordered = [(fact, int(slots[fact]), int(values[fact])) for fact in sorted(suspects.tolist(), key=preference)]
     for fact, slot, value in ordered:
         is_link, thing = bool(linked[fact]), same.get(value, value)

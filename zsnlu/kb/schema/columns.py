@@ -1,6 +1,6 @@
 """A KB as rows and typed columns, be it a spreadsheet or a graph."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -65,7 +65,7 @@ class Column:
     high: np.ndarray
     truth: np.ndarray  # whether the row "has" it: ○, あり, 12台 against ×, なし, 0; else UNKNOWN
     targets: np.ndarray  # the row that the cell refers to, or -1
-    parts: tuple["Column", ...] = ()  # if it is several read as one
+    parts: tuple["Column", ...] = field(default=(), kw_only=True)  # if it is several read as one
 
     @property
     def kind(self) -> Kind:

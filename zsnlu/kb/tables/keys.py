@@ -53,7 +53,7 @@ def _code(table: Table, columns: list[Column]) -> Column | None:
         declared = next((c for c in columns if c.header == table.grid.declared_key[0]), None)
         if declared and (is_code(declared) or not declared.is_text):
             return declared
-    found = []
+    found: list[Column] = []
     for place, column in enumerate(columns[:_LEADING]):
         leads = (
             not place or (place == 1 and not columns[0].is_text and not is_code(columns[0])) or found == columns[:place]

@@ -61,7 +61,8 @@ def transposed(header: Row, rows: list[Row]) -> list[Row]:
 
 
 def _filled_down(column: Column) -> Column:
-    return replace(column, cells=list(accumulate(column.cells, lambda above, cell: cell or above)))
+    cells: Iterable[str] = accumulate(column.cells, lambda above, cell: cell or above)
+    return replace(column, cells=list(cells))
 
 
 def _is_written_once(column: Column, groups: list[Column], after: list[Column]) -> bool:

@@ -17,9 +17,10 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, Synta
 
 @contextmanager
 def opening(source: str, kind: str, *damage: type[Exception]) -> Iterator[None]:
+    signs: tuple[type[Exception], ...] = (*_DAMAGE, *damage)
     try:
         yield
-    except (*_DAMAGE, *damage) as error:
+    except signs as error:
         raise ZsnluError(
             f"{source} is damaged, has a password or is not an {kind} workbook. Save it as .xlsx, with no password."
         ) from error

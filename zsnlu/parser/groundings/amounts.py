@@ -78,7 +78,11 @@ def _plausibility(column: Column, low: float, high: float) -> str:
 def _in_its_year(column: Column, low: float, high: float) -> int:
     """The days from 2月13日 of about now to that of the nearest year in which the column's dates lie."""
     least, most = _extent(column)
-    if not 1 < least <= most < date.max.toordinal() or not 1 < low < date.max.toordinal() or (high >= least and low <= most):
+    if (
+        not 1 < least <= most < date.max.toordinal()
+        or not 1 < low < date.max.toordinal()
+        or (high >= least and low <= most)
+    ):
         return 0
     day = date.fromordinal(int(low))
     years = range(date.fromordinal(int(least)).year, date.fromordinal(int(most)).year + 1)
@@ -109,7 +113,8 @@ def _bounded(space: Workspace, span: TokenRange, said: Bound, amount: Amount, so
         shared = [
             f"bound {source} {sureness}", f"bound {source} {bound} {column.kind}",
             f"bound {kind} {_plausibility(column, low, high)}", f"bound among {min(len(sure), 3)} {sureness}",
-            f"bound {source} preamble {span[0] < utterance.preamble}", f"bound {sureness} counted {counter[-2:] * (not counter.isdecimal())}",
+            f"bound {source} preamble {span[0] < utterance.preamble}",
+            f"bound {sureness} counted {counter[-2:] * (not counter.isdecimal())}",
             *(f"bound after cue {cue.name}" for cue in utterance.found(*utterance.cues) if 0 <= span[0] - cue.end <= 1),
             f"bound counter in header {counter in column.label and not counter.isdecimal()} {sureness}",
         ]  # fmt: skip
@@ -185,11 +190,11 @@ def _between_columns(space: Workspace) -> Iterator[Grounding]:
         window = space.window(cue.start, tokens.bit_length()) & ~before
         for other in space.likeliest("limit", columns, before or cue.tokens, 2 if before else 3):
             for column in space.likeliest("measured", (c for c in columns if _comparable(c, other)), window, 3):
-                own, others = column.predicate or 0, other.predicate or 0
+                own, others, apart = column.predicate or 0, other.predicate or 0, column.number - other.number
                 flags = [
                     f"exceeds by {cue.text}",
                     f"exceeds {column.profile == other.profile} {_plausibility(column, *_extent(other))}",
-                    f"exceeds a neighbour {abs(column.number - other.number) == 1} {column.number > other.number} {relation}",
+                    f"exceeds a neighbour {abs(apart) == 1} {apart > 0} {relation}",
                     f"exceeds a limit that is said {bool(before)}",
                     *(f"exceeds {cue.name} {a} {b}" for a in headers.sides[own] for b in headers.sides[others]),
                     *(f"limit {lemma}" for lemma in headers.lemmas[others]),

@@ -31,7 +31,9 @@ def _pieces(space: Workspace, words: list[Grounding]) -> Iterator[Grounding]:
     """濃口 and 10L, of one name."""
     for one, other in permutations(words, 2):
         rows = one.rows & other.rows
-        near = 0 <= other.start - one.end <= 2 and not phrase("apart").search(space.utterance.between(one.end, other.start))
+        near = 0 <= other.start - one.end <= 2 and not phrase("apart").search(
+            space.utterance.between(one.end, other.start)
+        )
         if rows and near and one.node.columns == other.node.columns and one.node != other.node:
             narrows = f"pieces {one.sort} {rows != one.rows} {rows != other.rows} {size_of(rows.bit_count())}"
             step = (

@@ -15,7 +15,12 @@ def may_hop(space: Workspace, column: Column, forward: bool, after: int, rows: R
     """Aの師匠 is never A's pupil. In a graph, a hop onwards must be spoken of."""
     alignment, utterance, predicate = space.alignment, space.utterance, column.predicate or 0
     after += utterance.lemma(after) in "」』" or (after < utterance.size and utterance.words[after].pos == "接尾辞")
-    if not forward and utterance.lemma(after) == "の" and after + 1 < utterance.size and space.scope_of(rows) & column.holders:
+    if (
+        not forward
+        and utterance.lemma(after) == "の"
+        and after + 1 < utterance.size
+        and space.scope_of(rows) & column.holders
+    ):
         slots = alignment.slots_in(*utterance.compounds[after + 1])
         if slots and all(alignment.evidence(slot, predicate) in _NAMING for slot in slots):
             return any(alignment.converse(slot, predicate) for slot in slots)
@@ -38,12 +43,15 @@ def hop_step(space: Workspace, column: Column, forward: bool, after: int, what: 
 
 
 def lifted(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
-    store = space.store
+    store, slots = space.store, range(len(space.alignment.tokens))
+    spoken = [c for c in store.links if any(space.alignment.converse(slot, c.predicate or 0) for slot in slots)]
     for node, rows, scope, start, end, sort, step in found:
         span, what = (start, end), sort[:4]
         for column, targets in store.links.items():
             in_a_sheet = column.table is not None
-            if targets & (scope if in_a_sheet else rows) and may_hop(space, column, False, end, rows):
+            if targets & (scope if in_a_sheet or column in spoken else rows) and may_hop(
+                space, column, False, end, rows
+            ):
                 beyond = store.table_of(targets.bit_length() - 1)
                 hop = hop_step(space, column, False, end, what) + Step(readers=space.reader(beyond) if beyond else ())
                 yield space.ground(Referring(column, node), column.holders, span, f"lifted {what}", step + hop)

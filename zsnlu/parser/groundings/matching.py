@@ -108,14 +108,19 @@ def _longest(space: Workspace, matches: list[Match]) -> list[Match]:
 def of_the_edits(said: str, name: str) -> Features:
     """A dropped kana is a slip, a dropped ending a shortening, and another kanji another name."""
     found, slip = edits(said, name), set(said) <= set(name)
-    kinds = (" for ".join(f"{script(text[0])} {min(len(text), 2)}" if text else "none" for text in pair) for pair in found[:3])
+    kinds = (
+        " for ".join(f"{script(text[0])} {min(len(text), 2)}" if text else "none" for text in pair)
+        for pair in found[:3]
+    )
     shape = f"edits {min(len(found), 3)} of {size_of(len(said))} letters, none foreign {slip}"
     return dict.fromkeys((shape, *(f"edit {kind} {slip}" for kind in kinds)), 1.0)
 
 
 def _single_words(space: Workspace) -> list[int]:
     alignment = space.alignment
-    return [token for token, sort in zip(alignment.tokens, alignment.sorts, strict=True) if sort not in ("asking", "filler")]
+    return [
+        token for token, sort in zip(alignment.tokens, alignment.sorts, strict=True) if sort not in ("asking", "filler")
+    ]
 
 
 def _synonyms(space: Workspace) -> Iterator[Match]:
@@ -197,12 +202,16 @@ def in_the_sentence(space: Workspace, start: int, end: int, sort: str) -> Featur
 def _means_another_thing(space: Workspace, match: Match) -> bool:
     """Where a cell only seems to hold the words, or a typed reading says it better."""
     utterance, kind, tokens = space.utterance, space.store.schema.columns[match.hit.column].kind, token_set(*match[:2])
-    if kind in (Kind.DAYS, Kind.HOURS) and any(time.days and token_set(*span) & tokens for span, time in utterance.times):
+    if kind in (Kind.DAYS, Kind.HOURS) and any(
+        time.days and token_set(*span) & tokens for span, time in utterance.times
+    ):
         return True
     if kind == Kind.AMOUNT and match.hit.fit < Fit.WHOLE and phrase("tax_basis").fullmatch(match.spelling):
         return True
     if match.how in PLAIN:  # 由美 is not 由美子
-        return match.hit.fit == Fit.PART and "人名" in utterance.words[match.end - 1].detail and match.spelling[-1] >= "一"
+        return (
+            match.hit.fit == Fit.PART and "人名" in utterance.words[match.end - 1].detail and match.spelling[-1] >= "一"
+        )
     return match.how != "synonym" and differ(utterance.question.key(*match[:2]), match.spelling)
 
 
@@ -216,6 +225,8 @@ def find_matches(space: Workspace) -> list[Match]:
     matches = _longest(space, list(_spelled(space)))
     for match in matches:
         space.matched |= token_set(match.start, match.end) if match.hit.fit > Fit.PART and match.how == "typed" else 0
+        is_a_name = match.hit.fit == Fit.WHOLE and space.store.schema.columns[match.hit.column].kind == Kind.NAME
+        space.whole_names |= token_set(match.start, match.end) * (is_a_name and len(match.spelling) > 4)
     spelled = {(m.start, m.end, m.hit.column) for m in matches if m.hit.fit > Fit.PART}
     known = {(m.start, m.end, m.hit.column, m.hit.rows): m for m in matches}
     for match in chain(_synonyms(space), _alike(space, matches), _cut(space)):

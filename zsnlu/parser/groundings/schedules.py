@@ -75,7 +75,7 @@ def ground_schedules(space: Workspace) -> Iterator[Grounding]:
                 else []
             )
             # A question on opening is never put to a column of closing days as it stands, nor the other way round.
-            opposed = {("open",): True, ("closed",): False}.get(tuple({cue.name for cue in cues}))
+            opposed = cues[0].name == "open" if len({cue.name for cue in cues}) == 1 else None
             for column in space.likeliest("on day", [c for c in columns if c.profile.closed != opposed], window, 3):
                 flags = (
                     f"on day closed {column.profile.closed} {opposed} {bool(schema.schedules)}",

@@ -39,9 +39,11 @@ def unknown(space: Workspace, start: int, end: int, sort: str = UNKNOWN) -> Grou
 
 def ground_unknown(space: Workspace, known: list[Grounding]) -> Iterator[Grounding]:
     utterance, alignment = space.utterance, space.alignment
-    nouns = (token for token, sort in zip(alignment.tokens, alignment.sorts, strict=True) if sort in ("noun", "numeral"))
+    nouns = (
+        token for token, sort in zip(alignment.tokens, alignment.sorts, strict=True) if sort in ("noun", "numeral")
+    )
     linked = (link.span for link in utterance.reading.links if link.role != "pred")
     for span in dict.fromkeys([*linked, *(utterance.compounds[token] for token in nouns)]):
         found = any(not token_set(*span) & ~g.step.tokens and "reworded" not in g.sort for g in known)
-        if alignment.slots_in(*span) and not found:
+        if alignment.slots_in(*span) and not found and token_set(*span) & ~space.whole_names:
             yield unknown(space, *span)

@@ -36,9 +36,49 @@ def _beside(space: Workspace, match: Match, sort: str) -> tuple[tuple[int, Part]
         token = next((n for n in (edge, edge + direction) if n in space.alignment.slots), None)
         if token is not None and utterance.words[token].noun:
             gap = utterance.between(*((token + 1, match.start) if direction < 0 else (match.end, token)))
-            where = f"beside {sort} {side} {goes_on} {gap if gap in ('', ' ', 'の') else 'word' if gap.isalpha() else 'sign'}"
+            joint = gap if gap in ("", " ", "の") else "word" if gap.isalpha() else "sign"
+            where = f"beside {sort} {side} {goes_on} {joint}"
             found.append((space.alignment.slots[token], space.flags(where, f"{where} {utterance.classes[token]}")))
     return tuple(found)
+
+
+def _against_rivals(match: Match, matches: list[Match], sort: str, kind: Kind) -> Iterator[str]:
+    (start, end, _, _, hit, _), fit = match, match.hit.fit.name.lower()
+    rivals = [m for m in matches if m.start <= start and end <= m.end and m.hit.column != hit.column and m.how in PLAIN]
+    fits_here = [m.hit.fit for m in matches if m[:2] == match[:2] and m.hit.column == hit.column]
+    holding = {
+        f"{sort} inside a longer match": any(m.end - m.start > end - start for m in rivals),
+        f"{sort} fits better elsewhere": any(m.hit.fit > hit.fit for m in rivals),
+        f"{sort} only here": not rivals,
+        f"{kind} fits worse here": any(Fit.PART < other < hit.fit for other in fits_here),
+        f"{sort} fits better here": max(fits_here) > hit.fit,
+        f"{sort} {kind} {fit} fits better here": max(fits_here) > hit.fit,
+    }
+    return (name for name, holds in holding.items() if holds)
+
+
+def _of_the_match(space: Workspace, match: Match, sort: str, column: Column) -> list[str]:
+    utterance, (start, end, spelling, how, hit, _) = space.utterance, match
+    fit, tokens, rest = hit.fit.name.lower(), token_set(start, end), hit.example[hit.at + len(spelling) :]
+    amounts = [token_set(*span) for span, *_ in utterance.amounts if token_set(*span) & tokens]
+    return [
+        f"{how} {column.kind}",
+        f"{how} {fit}",
+        f"{column.kind} {fit}",
+        f"{sort} {fit} in {size_of(hit.rows.bit_count())}",
+        f"{how} {utterance.classes[start]}",
+        f"{fit} {script(spelling[-1])} of {min(len(spelling), 5)}",
+        f"{sort} ends in {utterance.words[end - 1].pos}",
+        f"{sort} starts in {utterance.words[start].pos}",
+        f"{sort} {how in PLAIN} {fit} among {len(column.rows).bit_length() // 2} cells",
+        *[f"match of {utterance.lemma(start)}"] * (end - start == 1),
+        *[f"{sort} alias"] * hit.alias,
+        *(f"{sort} part goes on in {script(letter)} {min(len(rest), 3)}" for letter in rest[: hit.fit == Fit.PART]),
+        *[f"{sort} in every row"] * (hit.rows == column.holders),
+        *[f"{sort} {fit} in an amount"] * bool(amounts),
+        *[f"{sort} cuts an amount"] * any(amount & ~tokens for amount in amounts),
+        *[f"{sort} {column.kind} in a time"] * any(token_set(*span) & tokens for span, _ in utterance.times),
+    ]
 
 
 def _grounding(
@@ -47,26 +87,8 @@ def _grounding(
     utterance, (start, end, spelling, how, hit, likeness) = space.utterance, match
     column: Column = space.store.schema.columns[hit.column]
     sort, fit, tokens = "name" if column.kind == Kind.NAME else "value", hit.fit.name.lower(), token_set(start, end)
-    rarity = max(map(utterance.rarity, utterance.words[start:end]))
-    rivals = [m for m in matches if m.start <= start and end <= m.end and m.hit.column != hit.column and m.how in PLAIN]
-    slots = space.alignment.slots_in(start, end)
-    names = [
-        f"{how} {column.kind}", f"{how} {fit}", f"{column.kind} {fit}", f"{sort} {fit} in {size_of(hit.rows.bit_count())}",
-        f"{how} {utterance.classes[start]}", f"{fit} {script(spelling[-1])} of {min(len(spelling), 5)}",
-        f"{sort} ends in {utterance.words[end - 1].pos}", f"{sort} starts in {utterance.words[start].pos}",
-        *[f"match of {utterance.lemma(start)}"] * (end - start == 1), *[f"{sort} alias"] * hit.alias,
-        *[f"{sort} inside a longer match"] * any(m.end - m.start > end - start for m in rivals),
-        *[f"{sort} fits better elsewhere"] * any(m.hit.fit > hit.fit for m in rivals),
-        *[f"{sort} only here"] * (not rivals),
-        f"{sort} {how in PLAIN} {fit} among {len(column.rows).bit_length() // 2} cells",
-        *[f"{column.kind} fits worse here"] * any(m[:2] == match[:2] and m.hit.column == hit.column and Fit.PART < m.hit.fit < hit.fit for m in matches),
-        *[f"{sort} {column.kind} {fit} fits better here", f"{sort} fits better here"] * any(m[:2] == match[:2] and m.hit.column == hit.column and m.hit.fit > hit.fit for m in matches),
-        *[f"{sort} part goes on in {script(hit.example[at])} {min(len(hit.example) - at, 3)}" for at in [hit.at + len(spelling)] if hit.fit == Fit.PART and at < len(hit.example)],
-        *[f"{sort} in every row"] * (hit.rows == column.holders),
-        *[f"{sort} {fit} in an amount"] * any(token_set(*span) & tokens for span, *_ in utterance.amounts),
-        *[f"{sort} cuts an amount"] * any(token_set(*s) & tokens and token_set(*s) & ~tokens for s, *_ in utterance.amounts),
-        *[f"{sort} {column.kind} in a time"] * any(token_set(*span) & tokens for span, _ in utterance.times),
-    ]  # fmt: skip
+    rarity, slots = max(map(utterance.rarity, utterance.words[start:end])), space.alignment.slots_in(start, end)
+    names = [*_of_the_match(space, match, sort, column), *_against_rivals(match, matches, sort, column.kind)]
     if column.predicate is not None:
         held = space.alignment.headers.sides[column.predicate]
         names += [f"side {side} before {utterance.following(end)[0]}" for side in held]

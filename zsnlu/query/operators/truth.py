@@ -76,9 +76,10 @@ class Same(Program):
         for row in members(self.subject(store)):
             thing, value = writer.variable("thing"), writer.variable("value")
             if self.by_year:
-                shared = f"{writer.amount(thing, self.column, value, 1 << row)} BIND(FLOOR(({value} + 1) / 365.2425) AS ?shared)"
+                day = writer.amount(thing, self.column, value, 1 << row)
+                shared = f"{day} BIND(FLOOR(({value} + 1) / 365.2425) AS ?shared)"
             else:
-                shared = writer.cell(thing, self.column, "?shared")
+                shared = writer.label(thing, self.column, "?shared", 1 << row)
             patterns.append(f"{{ {{ {writer.bind(thing, [row])} }} {shared} }}")
         return query("ASK", f"FILTER NOT EXISTS {{ {' '.join(patterns)} }}" if self.negated else " ".join(patterns))
 
