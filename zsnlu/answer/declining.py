@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from zsnlu.answer.entries import things
+from zsnlu.kb.index.words import Fit
 from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.groundings.unknown import UNKNOWN
@@ -64,7 +65,8 @@ def _missing(parse: Parse, best: Candidate) -> tuple[str, int, int] | None:
     space, groundings = parse.space, best.draft.groundings
     utterance, alignment = space.utterance, space.alignment
     for start, end in ((g.start, g.end) for g in groundings if g.sort == UNKNOWN and g.end > utterance.preamble):
-        return max(_REASONS, key=lambda role: sum(alignment.chances[role][start:end])), start, end
+        role = max(_REASONS, key=lambda role: sum(alignment.chances[role][start:end]))
+        return role, min(start, utterance.compounds[start][0]), max(end, utterance.compounds[end - 1][1])
     lacked = best.draft.step.tokens & ~sum({grounding.step.tokens for grounding in groundings})
     opposed = [slot for slot in space.readings(best.draft) if alignment.has_minimal_pair(slot)]
     nouns = opposed or [
@@ -100,13 +102,21 @@ def _close(parse: Parse, best: Candidate, role: str, start: int, end: int, voice
     ]
 
 
+def _is_there(parse: Parse, start: int, end: int) -> bool:
+    """Words that spell a header or a name were misread, and are not missing."""
+    space = parse.space
+    hits = space.store.words.hits(space.utterance.question.key(start, end))
+    return space.alignment.in_a_header(space.alignment.slots_in(start, end)) or any(hit.fit == Fit.WHOLE for hit in hits)
+
+
 def not_understood(parse: Parse, best: Candidate, chance: float, voice: Voice) -> Declined:
     """It says that the KB lacks something only when that is the likely reading."""
     utterance, thanks = parse.space.utterance, parse.space.utterance.found("thanks")
     chat = utterance.reading.sense.types[voice.store.index.type_number["chat"]] > _CHAT
     if (chat or thanks) and all(grounding.sort in (UNKNOWN, "context") for grounding in best.draft.groundings):
         return Declined("chat", say("thanks" if thanks else "chat"))
-    if utterance.found("request") or chance < _LIKELY_ABSENT or not (missing := _missing(parse, best)):
+    missing = None if utterance.found("request") or chance < _LIKELY_ABSENT else _missing(parse, best)
+    if not missing or _is_there(parse, *missing[1:]):
         return Declined("unsure", say("unsure"))
     role, start, end = missing
     close = "".join(say("quoted", words=words) for words in dict.fromkeys(_close(parse, best, role, start, end, voice)))

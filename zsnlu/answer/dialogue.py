@@ -21,7 +21,7 @@ from zsnlu.store.local import Store
 from zsnlu.text.normal import fold
 from zsnlu.text.operators import phrase
 
-DEFAULT_THRESHOLD = 0.7
+DEFAULT_THRESHOLD = 0.8
 _LIKELY = 0.35  # from here to the threshold, it asks whether the reading was meant
 _MOST_REMEMBERED, _EXPLAINED = 50, 2
 

@@ -44,8 +44,9 @@ def of_evidence(space: Workspace, draft: Draft, readings: Readings, roles: dict[
     return {name: 1.0 for predicate, role in roles.items() for name in _for(space, draft, readings, predicate, role)}
 
 
-def _stops_short(space: Workspace, draft: Draft, readings: Readings) -> bool:
+def stops_short(space: Workspace, draft: Draft) -> bool:
     """上司の上司 is not the 上司."""
+    readings = space.readings(draft)
     for column in draft.program.columns if isinstance(draft.program, Values) else ():
         own = [slot for slot, reader in readings.items() if reader == column.predicate and column in space.store.links]
         named = sorted({_compound(space, n) for n in own if space.alignment.evidence(n, readings[n] or 0) == "header"})
@@ -71,4 +72,4 @@ def contradicted(space: Workspace, draft: Draft) -> bool:
     alignment, readings = space.alignment, space.readings(draft)
     assert draft.program
     roles = roles_of_columns(draft.program) if alignment.any_minimal_pair or any(alignment.sides) else {}
-    return _stops_short(space, draft, readings) or any(_is_opposed(space, draft, readings, *r) for r in roles.items())
+    return any(_is_opposed(space, draft, readings, *r) for r in roles.items())

@@ -12,7 +12,7 @@ from zsnlu.parser.calculations import Calculations
 from zsnlu.parser.checks import checks
 from zsnlu.parser.doubts import doubts
 from zsnlu.parser.drafts import Draft, Grounding, Workspace
-from zsnlu.parser.evidence import contradicted
+from zsnlu.parser.evidence import contradicted, stops_short
 from zsnlu.parser.faq import faq_entries
 from zsnlu.parser.followups import FollowUps
 from zsnlu.parser.groundings.combined import ground
@@ -138,7 +138,8 @@ def _worth_running(drafts: list[Draft], effort: Effort) -> list[Draft]:
 
 def _candidate(space: Workspace, draft: Draft) -> Candidate:
     draft = judged(space, draft, space.store.run(draft.program))
-    draft.program = Lacking(draft.node) if contradicted(space, draft) else preferred(space, draft)
+    amiss = contradicted(space, draft) or stops_short(space, draft)
+    draft.program = Lacking(draft.node) if amiss else preferred(space, draft)
     return Candidate(draft, space.store.run(draft.program))
 
 
@@ -158,7 +159,9 @@ class Parser:
         if follow_ups:
             drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 6 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
-        candidates = [_candidate(space, draft) for draft in _worth_running(drafts, effort)]
+        running = _worth_running(drafts, effort)
+        whole = [draft for draft in running if not stops_short(space, draft)]
+        candidates = [_candidate(space, draft) for draft in whole or running]
         candidates.sort(key=lambda candidate: -candidate.draft.score)
         answering = {c.result: c.draft for c in reversed(candidates) if not c.result.reason}
         doubted = sorted(answering.values(), key=lambda draft: -draft.score)[:_DOUBTED]

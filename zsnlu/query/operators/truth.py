@@ -46,8 +46,9 @@ class Holds(Program):
         rows = self.subject(voice.store)
         facts = voice.facts(self.shown(voice.store, rows))
         tested = self.test.inner if isinstance(self.test, Not) else self.test
-        if facts and not isinstance(tested, OpenAt):
-            return _verdict(result, say("facts", facts=facts))
+        if not isinstance(tested, OpenAt):  # with no facts, a name was tested: say which it is
+            named = say("equals", what=self.rows.noun(voice), value=voice.names(rows))
+            return _verdict(result, say("facts", facts=facts) if facts else named)
         clause = (self.test if result.truth else Not(self.test)).clauses(voice)[-1]
         stated = say("stated", subject=voice.names(rows), clause=clause.ending(2))
         return _verdict(result, stated + (say("facts", facts=facts) if facts else ""))
