@@ -106,7 +106,9 @@ def _is_there(parse: Parse, start: int, end: int) -> bool:
     """Words that spell a header or a name were misread, and are not missing."""
     space = parse.space
     hits = space.store.words.hits(space.utterance.question.key(start, end))
-    return space.alignment.in_a_header(space.alignment.slots_in(start, end)) or any(hit.fit == Fit.WHOLE for hit in hits)
+    return space.alignment.in_a_header(space.alignment.slots_in(start, end)) or any(
+        hit.fit == Fit.WHOLE for hit in hits
+    )
 
 
 def not_understood(parse: Parse, best: Candidate, chance: float, voice: Voice) -> Declined:

@@ -89,6 +89,10 @@ class Responder:
             **vars(mapping), **declined._asdict(), status=status, context=context, confidence=round(confidence, 4)
         )
 
+    def _is_a_word_of(self, asked: Which, normal: str) -> bool:
+        """7番 may be a part of a name, and no place in the list."""
+        return any(hit.rows & asked.subject(self.store) for hit in self.store.words.hits(fold(normal)))
+
     def _reply(self, mapping: Mapping, normal: str, context: Context, last: Program) -> Answer | None:
         """はい or いいえ to a confirmation, or a number or an id to a choice."""
         if context.question and phrase("no").fullmatch(normal):
@@ -96,6 +100,8 @@ class Responder:
         program = last if context.question and phrase("yes").fullmatch(normal) else None
         if isinstance(last, Which):
             number = int(fold(match[1])) if (match := phrase("choice").fullmatch(normal)) else 0
+            if number > len(context.choices) and not self._is_a_word_of(last, normal):
+                return self._declined(mapping, Declined("unsure", say("no_such_choice")), context)
             chosen = context.choices[number - 1] if 0 < number <= len(context.choices) else mapping.text.strip()
             program = replace(last.pending, rows=Named((chosen,))) if chosen in context.choices else None
         if program is None or (result := self.store.run(program)).reason:

@@ -1,5 +1,6 @@
 """The sentence for an answer, and for asking whether a reading was meant."""
 
+from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.parse import Candidate, Parse
 from zsnlu.query.operators import Count, Holds, Most, Things, Total, Values
 from zsnlu.query.program import Program
@@ -48,9 +49,10 @@ def reading_of(program: Program, voice: Voice) -> str:
     rows = program.subject(voice.store)
     subject = voice.subject(rows.bit_length() - 1) if rows.bit_count() == 1 else program.rows.noun(voice)
     if isinstance(program, Holds):
-        return say(
-            "whether", subject=subject, clause="、".join(clause.ending(3) for clause in program.test.clauses(voice))
-        )
+        # A test of the name would otherwise give the answer away, and hide how the rows were found.
+        by_name = all(column.kind == Kind.NAME for column in program.test.columns)
+        clause = "、".join(clause.ending(3) for clause in program.test.clauses(voice))
+        return say("whether", subject=program.rows.noun(voice) if by_name else subject, clause=clause)
     if isinstance(program, Things):
         return voice.described(program.rows.clauses(voice))
     if question := getattr(program, "question", None):

@@ -12,6 +12,7 @@ from functools import cache, partial
 import numpy as np
 
 from zsnlu.kb.index.headers import Listed
+from zsnlu.kb.index.words import Fit
 from zsnlu.parser.utterance import Utterance
 from zsnlu.parser.weights import Block, Features, Part
 from zsnlu.parser.word_likeness import OF_HEADERS, OF_TABLES, WordLikeness
@@ -85,6 +86,8 @@ class Alignment:
         self.scores[:, : self.predicates] += [alike.lexical for alike in self.alike]
         self.scores[[sort == "filler" for sort in self.sorts]] = _NEVER
         self.scores[[sort in ("other", "asking") for sort in self.sorts], self.predicates :] = _NEVER
+        for slot, table in self._narrowing():
+            self.scores[slot, self.predicates + table] = _NEVER
         self.by_reader: list[list[float]] = self.scores.T.tolist()
         self.read = cache(
             lambda slot, reader: Part(self.by_reader[reader][slot], partial(self._features, slot, reader))
@@ -99,6 +102,19 @@ class Alignment:
         if any(cue.start <= token < cue.end for cue in utterance.found("filler")):
             return "filler"
         return "noun" if word.pos == "名詞" or word.surface.isascii() else "affix" if word.noun else "other"
+
+    def _narrowing(self) -> Iterator[tuple[int, int]]:
+        """The slots that pick some rows of a table, and so are no word for all of it: 禅宗の寺, 西区の公園."""
+        utterance, store = self.utterance, self.likeness.store
+        for slot, token in enumerate(self.tokens):
+            if slot in self.naming_a_table:
+                continue
+            start, end = utterance.compounds[token]
+            qualifies = utterance.lemma(end) == "の" and self.slots.get(end + 1) in self.naming_a_table
+            cells = [hit.rows for hit in store.words.hits(utterance.question.key(start, end)) if hit.fit == Fit.WHOLE]
+            for number, table in enumerate(store.schema.tables):
+                if qualifies or any(0 != rows & table.rows != table.rows for rows in cells):
+                    yield slot, number
 
     def _features(self, slot: int, reader: int) -> Features:
         if reader >= self.predicates:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from zsnlu.kb.index.words import Fit
+from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Column
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
 from zsnlu.parser.heads import Heads
@@ -24,6 +25,7 @@ from zsnlu.query.operators import (
     Referring,
     Reply,
     Select,
+    Things,
     Times,
     Total,
     Values,
@@ -31,6 +33,7 @@ from zsnlu.query.operators import (
 )
 from zsnlu.query.program import Program, Rows, walk
 
+_FEW_ROWS = 30
 _SIGNALS = (
     "cue pointing",
     "cue among",
@@ -143,6 +146,9 @@ class FollowUps:
                     again.table, again.history = self.store.table_of(rows.bit_length() - 1), "again "
                     yield again
 
+    def _label(self, row: int) -> str:
+        return self.store.graph.label(self.store.thing(row))
+
     def repeated(self, draft: Draft) -> Iterator[Draft]:
         """The last question, put to other rows or about another column."""
         last, space = self.last, self.space
@@ -156,7 +162,10 @@ class FollowUps:
         step = self.step("repeat", draft) + Step((space.flags(sizes, f"repeat changed {changed} {draft.history}"),))
         again = replace(last, rows=draft.node)
         readers = Step(readers=sum(map(space.reader, last.columns), ()))
-        yield self.heads.finish(draft, again, "repeat", step + readers)
+        by_name = all(grounding.sort.startswith("name") for grounding in draft.groundings) and not draft.history
+        namesakes = 1 < draft.rows.bit_count() <= _FEW_ROWS and len(set(map(self._label, members(draft.rows)))) == 1
+        if not (by_name and changed and (isinstance(again, Things) or (isinstance(again, Values) and namesakes))):
+            yield self.heads.finish(draft, again, "repeat", step + readers)
         if isinstance(again, Values) and draft.rows.bit_count() > 1:
             yield self.heads.finish(draft, Which(draft.node, again), "repeat which", step + readers)
         if isinstance(again, Times | Total) and len(again.columns) == 1:

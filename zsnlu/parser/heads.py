@@ -75,7 +75,7 @@ class Heads:
     def lookups(self, draft: Draft) -> Iterator[Draft]:
         yield self.finish(draft, Things(draft.node), "things")
         free, count = self.free(draft), draft.rows.bit_count()
-        if count == 1:
+        if count == 1 and About(draft.node).shown(self.space.store, draft.rows):
             yield self.finish(
                 draft, About(draft.node), "about", Step(tokens=sum(c.tokens for c in self.utterance.found("about")[:1]))
             )
