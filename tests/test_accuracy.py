@@ -9,7 +9,7 @@ from zsnlu.evaluation.metrics import figures
 from zsnlu.evaluation.run import ask
 from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL
-from zsnlu.training.domains import bundled_names, bundled_source, held_out_names
+from zsnlu.training.domains import bundled_source, find_sources, held_out_names
 
 FLOORS = {"subj F": 95, "pred F": 89, "hard F": 89, "obj F": 80, "answer": 84, "precision": 90, "declined": 82}
 
@@ -24,7 +24,8 @@ def outcomes():
 
 
 def test_the_model_was_trained_on_every_domain_but_those_held_out():
-    assert set(Model.load(DEFAULT_MODEL).sources) == set(bundled_names()) - set(held_out_names())
+    assert list(Model.load(DEFAULT_MODEL).sources) == [source.name for source in find_sources("all")]
+    assert set(held_out_names()).isdisjoint(Model.load(DEFAULT_MODEL).sources)
 
 
 @pytest.mark.parametrize(("figure", "floor"), FLOORS.items())

@@ -23,11 +23,7 @@ def test_saving_a_loaded_model_changes_nothing(tmp_path):
     model = Model.load(DEFAULT_MODEL)
     model.save(tmp_path / "again")
     again = Model.load(tmp_path / "again")
-    assert (again.method, again.tagger.data, again.answer_weights) == (
-        model.method,
-        model.tagger.data,
-        model.answer_weights,
-    )
+    assert again.digest == model.digest  # of every file, the rankers and the parser among them
 
 
 @pytest.mark.parametrize("name", ["tagger.crfsuite", "model.json", MANIFEST])

@@ -33,9 +33,6 @@ def sparql_agrees(answer: Answer, graph: rdflib.Graph) -> bool:
     if result.type == "ASK":
         return ids == [str(result.askAnswer).lower()]
     found = {row[-1] for row in result}
-    if len(result.vars) == 2:  # the things with the values that were compared as text
-        shown = [triple.object.id for triple in answer.evidence]
-        return bool(found) and (ids == ["0"] or any(_same(term, text) for term in found for text in shown))
     matched = all(any(_same(term, text) for term in found) for text in ids)
     blanks = sum(isinstance(term, rdflib.BNode) for term in found) == sum(text.startswith("_:") for text in ids)
     return matched and blanks and all(any(_same(term, text) for text in ids) for term in found)

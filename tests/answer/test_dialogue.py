@@ -77,8 +77,8 @@ def test_a_stale_context_is_forgotten(town, question):
 
 
 def test_a_choice_keeps_its_number_when_another_is_gone(town):
-    context = {"question": "入場料は?", "choices": [f"{TOWN}gone", f"{TOWN}kotobuki", f"{TOWN}komyo"]}
-    assert town.ask("2", context).answers[0].label == "300円"
+    context = town.ask("郷土資料室の入場料は?").context.to_dict() | {"choices": [f"{TOWN}gone", f"{TOWN}hall2"]}
+    assert town.ask("2", context).answers[0].label == "250円"
 
 
 def test_a_context_may_be_written_by_hand(town):

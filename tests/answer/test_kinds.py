@@ -25,6 +25,7 @@ ANSWERED = [
     ("潮風観光の社長と湊興産の社長はどちらの生年月日が早いですか", "川瀬陽子"),
     ("長谷の寺で入場料が安いほうは?", "光明院"),
     ("寿寺の運営会社、社長は誰?", "森田一郎"),
+    ("竹林寺の入場料は寿寺の2倍以上ですか", "いいえ"),
 ]
 
 
@@ -58,8 +59,6 @@ def test_declines_say_why(town, status, reason, question):
         "寿寺と光明院は同じ定休日ですか",
         "寿寺は南部民俗館より創建年が古いですか",
         "川瀬陽子の師匠の出身地は?",  # the KB has only the mentor's name
-        "竹林寺の入場料は寿寺の2倍以上ですか",
-        "2番目に入場料が安い寺は?",
         "潮風観光は湊興産のライバルですか",
         "新寿寺の住所は?",
         "イタリアの寺は?",
@@ -83,9 +82,12 @@ def test_unrelated_entities_change_nothing(town, tmp_path):
     assert [labels(larger.ask(text)) for text, _ in ANSWERED] == [labels(town.ask(text)) for text, _ in ANSWERED]
 
 
-def test_the_threshold_withholds_answers():
-    answer = zsnlu.load(HERE / "town.ttl", threshold=1).ask("寿寺の住所は?")
-    assert (answer.status, answer.reason, answer.answers) == ("unknown", "unsure", ())
+def test_an_answer_below_the_threshold_waits_for_a_yes(town):
+    asked = town.ask("寿寺の住所は?", threshold=1)
+    assert (asked.status, asked.reason, asked.answers) == ("ambiguous", "confirm", ())
+    assert asked.message == "寿寺の住所のことですか？"
+    assert labels(town.ask("はい", asked.context)) == {"汐浦市長谷2-4"}
+    assert town.ask("いいえ", asked.context).status == "unknown"
 
 
 @pytest.mark.parametrize(

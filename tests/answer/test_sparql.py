@@ -55,11 +55,11 @@ def test_sparql_gives_the_answer(odd, agrees, question, labels):
     assert agrees(answer, graph), answer.sparql
 
 
-def test_amounts_in_text_are_selected_for_the_reader_to_compare(odd):
+def test_amounts_in_text_are_compared_in_sparql_too(odd, agrees):
     nlu, graph = odd
     answer = nlu.ask("料金が一番安い喫茶店は?")
     assert [entry.label for entry in answer.answers] == ["純喫茶こもれび"]
-    assert {str(row.value) for row in graph.query(answer.sparql)} == {"1,200円", "800円", "950円"}
+    assert agrees(answer, graph)
 
 
 def test_evidence_is_in_the_file(town, town_graph):

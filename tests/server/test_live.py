@@ -42,10 +42,10 @@ def test_an_edit_is_loaded_once_and_the_old_kb_is_freed(live, editable_kb):
 def test_a_broken_edit_leaves_the_last_good_kb_until_it_is_mended(live, editable_kb, caplog):
     edit(editable_kb, '"桜台3-3"', '"桜台30-30')
     leave_alone(live)
-    assert address(live) == "桜台3-3" and live.stale and "libraries.ttl" in caplog.text
+    assert address(live) == "桜台3-3" and live.problem and "libraries.ttl" in caplog.text
     edit(editable_kb, '"桜台30-30', '"桜台30-30"')
     leave_alone(live)
-    assert address(live) == "桜台30-30" and not live.stale
+    assert address(live) == "桜台30-30" and not live.problem
 
 
 def test_a_deleted_file_is_not_taken_for_the_sample_of_its_name(editable_kb, monkeypatch):
@@ -54,7 +54,7 @@ def test_a_deleted_file_is_not_taken_for_the_sample_of_its_name(editable_kb, mon
     live = LiveKB(Options(kb=[path.name]))
     path.unlink()
     leave_alone(live)
-    assert address(live) == "桜台3-3" and live.stale
+    assert address(live) == "桜台3-3" and live.problem
 
 
 def test_a_half_written_file_that_parses_is_waited_out(live, editable_kb):

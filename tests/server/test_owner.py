@@ -61,7 +61,7 @@ def test_a_correction_is_saved_exported_and_undone(client, kb, tmp_path, capsys)
     assert client.post("/owner/corrections", json=ALIAS | {"text": MISS}, headers=OWNER).json()["status"] == "answered"
     assert ask(client, MISS)["answers"][0]["id"] == "045-000-0001"
     (gold := tmp_path / "gold.jsonl").write_bytes(client.get("/owner/gold", headers=OWNER).content)
-    assert main(["eval", "--kb", str(kb), "--settings", str(tmp_path / "zsnlu.toml"), "--gold", str(gold)]) == 0
+    assert main(["eval", "--kb", str(kb), "--settings", str(tmp_path / "zsnlu.toml"), "--questions", str(gold)]) == 0
     assert "100.0" in capsys.readouterr().out
     assert client.post("/owner/undo", json=ALIAS, headers=OWNER).json() == {"corrections": []}
     assert ask(client, MISS)["status"] == "unknown"

@@ -29,7 +29,7 @@ def test_the_predicate_is_the_intent_and_the_subject_an_entity(client):
 def test_the_intent_is_what_is_asked_and_not_a_condition(client):
     reply = parse(client, "休館日が火曜日の図書館の住所は?")
     assert reply["intent"]["name"] == "住所"
-    assert ("object", "火曜日") in [(entity["entity"], entity["value"]) for entity in reply["entities"]]
+    assert reply["answer"]["answers"][0]["id"] == "桜台3-3"
 
 
 def test_a_missing_subject_is_left_for_the_bot_to_ask(client):

@@ -67,9 +67,9 @@ def test_a_batch_keeps_its_order_and_goes_past_a_refused_text(client, nlu, route
     assert refused["text"] == " " and "empty" in refused["error"]
 
 
-def test_health_inspection_and_openapi(client, nlu):
+def test_health_inspection_and_openapi(client, connect, nlu):
     assert client.get("/health").json() == {"status": "ok", "version": zsnlu.__version__, "stale": False}
-    assert client.get("/kb").json() == inspect(nlu.index)
+    assert connect(admin_token="own").get("/kb", headers={"Authorization": "Bearer own"}).json() == inspect(nlu.index)
     assert {"/map", "/ask", "/ask/batch", "/model/parse"} <= client.get("/openapi.json").json()["paths"].keys()
 
 

@@ -25,6 +25,7 @@ def test_sixteen_clients_get_the_serial_results_and_nothing_is_logged(serving):
         with ThreadPoolExecutor(16) as pool:
             assert list(pool.map(ask_all, range(16))) == [serial] * 16
         assert server.url.startswith("http://127.0.0.1:")
+        server.wait_for("owner's page")
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait() == 0
     assert list(iter(server.lines.get, None)) == []

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
@@ -99,8 +99,8 @@ def example_questions(nlu: NLU) -> list[str]:
                 yield question
 
     stored, lookups, searches, extremes = (
-        answered(example for maker in makers for example in getattr(maker, family)())
-        for family in ("stored", "lookups", "searches", "extremes")
+        answered(chain.from_iterable(map(family, makers)))
+        for family in (_Maker.stored, _Maker.lookups, _Maker.searches, _Maker.extremes)
     )
     picks = [islice(stored, 3), islice(lookups, 3), islice(searches, 1), islice(extremes, 1), lookups, stored]
     return list(islice((question for questions in picks for question in questions), _SHOWN))
