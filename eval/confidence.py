@@ -1,10 +1,8 @@
 """How well the confidences of spans and of answers are calibrated."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from eval.output import plot
-from zsnlu.evaluation.calibration import expected_calibration_error, reliability
+from zsnlu.evaluation.calibration import expected_calibration_error
 from zsnlu.evaluation.metrics import Outcome, match
 
 Pairs = list[tuple[float, bool]]
@@ -37,16 +35,3 @@ def calibration_errors(outcomes: Sequence[Outcome]) -> dict[str, float]:
 def describe(errors: dict[str, float]) -> str:
     figures = " and ".join(f"{error:.3f} for {name}" for name, error in errors.items())
     return f"Expected calibration error, over ten bins: {figures}."
-
-
-def plot_reliability(path: Path, outcomes: Sequence[Outcome]) -> None:
-    with plot(path, panels=2) as panels:
-        for axes, (name, pairs) in zip(panels, confidence_pairs(outcomes).items(), strict=True):
-            bins = reliability(pairs)
-            axes.plot([0, 1], [0, 1], color="lightgrey")
-            axes.plot([each.confidence for each in bins], [each.accuracy for each in bins], marker="o")
-            for each in bins:
-                axes.annotate(
-                    each.count, (each.confidence, each.accuracy), (4, -10), textcoords="offset points", size=8
-                )
-            axes.set(title=f"{name} (with counts)", xlabel="confidence", ylabel="share right")

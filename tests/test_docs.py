@@ -41,7 +41,7 @@ def test_examples_give_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_parse_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
-    for command in re.findall(r"^(?:    |\$ )?zsnlu (.+)", text, re.MULTILINE):
+    for command in re.findall(r"^(?:    |\$ |ExecStart=\S+/)?zsnlu (.+)", text, re.MULTILINE):
         if "--" in command:
             assert make_parser().parse_args(shlex.split(command, comments=True)).run
     targets = re.findall(r"\]\((?!http|#|subj|pred|obj|class|role)([^)#]+\.\w+)", text)

@@ -56,7 +56,7 @@ def understood(candidate: Candidate, voice: Voice) -> Declined:
         return Declined(
             reason, say("undecided", subject=voice.names(rows)) + (say("facts", facts=facts) if facts else "")
         )
-    described = voice.described(program.rows.clauses(voice))
+    described = program.rows.described(voice)
     return Declined(reason, say(reason, subject=voice.names(rows), column=columns, things=described))
 
 

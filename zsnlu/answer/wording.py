@@ -54,7 +54,7 @@ def reading_of(program: Program, voice: Voice) -> str:
         clause = "、".join(clause.ending(3) for clause in program.test.clauses(voice))
         return say("whether", subject=program.rows.noun(voice) if by_name else subject, clause=clause)
     if isinstance(program, Things):
-        return voice.described(program.rows.clauses(voice))
+        return program.rows.described(voice)
     if question := getattr(program, "question", None):
         return say("quoted", words=brief("".join(voice.store.texts(question, rows.bit_length() - 1))))
     asked = say("and").join(map(voice.column, program.columns))

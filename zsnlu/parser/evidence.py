@@ -6,7 +6,6 @@ from zsnlu.parser.drafts import Draft, Workspace
 from zsnlu.parser.roles import roles_of_columns
 from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Features, size_of
-from zsnlu.query.operators import Values
 from zsnlu.text.question import TokenRange
 
 Readings = dict[int, int | None]
@@ -47,8 +46,8 @@ def of_evidence(space: Workspace, draft: Draft, readings: Readings, roles: dict[
 def stops_short(space: Workspace, draft: Draft) -> bool:
     """上司の上司 is not the 上司."""
     readings = space.readings(draft)
-    for column in draft.program.columns if isinstance(draft.program, Values) else ():
-        own = [slot for slot, reader in readings.items() if reader == column.predicate and column in space.store.links]
+    for column in (column for column in space.store.links if column.predicate in draft.step.readers):
+        own = [slot for slot, reader in readings.items() if reader == column.predicate]
         named = sorted({_compound(space, n) for n in own if space.alignment.evidence(n, readings[n] or 0) == "header"})
         if len(named) > draft.step.readers.count(column.predicate) and space.utterance.lemma(named[0][1]) == "の":
             return True

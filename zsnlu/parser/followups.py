@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import islice
 
 from zsnlu.kb.index.words import Fit
-from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Column
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
 from zsnlu.parser.heads import Heads
@@ -13,6 +12,7 @@ from zsnlu.parser.selections import narrowed
 from zsnlu.parser.weights import size_of
 from zsnlu.query.operators import (
     Contains,
+    Count,
     Difference,
     During,
     Each,
@@ -33,7 +33,6 @@ from zsnlu.query.operators import (
 )
 from zsnlu.query.program import Program, Rows, walk
 
-_FEW_ROWS = 30
 _SIGNALS = (
     "cue pointing",
     "cue among",
@@ -72,6 +71,7 @@ class FollowUps:
         self.asked_back = isinstance(last, Which)
         self.last = last.pending if isinstance(last, Which) else last
         self.base, self.wrappers = _unwrapped(self.last.rows)
+        self.table = getattr(self.last.rows, "table", None)
         self.what = "which" if self.asked_back else type(self.last).__name__
 
     def step(self, how: str, draft: Draft) -> Step:
@@ -93,7 +93,8 @@ class FollowUps:
             )
             return self._with(draft, f"{how} joined", [Referring(column, node)]) if column else None
         sizes = Step((self.space.flags(f"{how} of {size_of(rows.bit_count())} {bool(draft.groundings)}"),))
-        readers = Step(readers=sum(map(self.space.reader, node.columns), ()))
+        # A header that is said again, with no new value, is what is asked.
+        readers = Step(readers=sum(map(self.space.reader, node.columns), ()) if draft.groundings else ())
         pointing = Step(
             tokens=sum({cue.tokens for cue in self.space.utterance.found("among")[:1]}) & ~draft.step.tokens
         )
@@ -146,8 +147,10 @@ class FollowUps:
                     again.table, again.history = self.store.table_of(rows.bit_length() - 1), "again "
                     yield again
 
-    def _label(self, row: int) -> str:
-        return self.store.graph.label(self.store.thing(row))
+    def _goes_on(self, draft: Draft) -> bool:
+        """Whether it names no table of its own: じゃあ北山は after 長谷の寺 is still about temples."""
+        alignment = self.space.alignment
+        return not alignment.naming_a_table and any(g.rows & self.table.rows for g in draft.groundings if self.table)
 
     def repeated(self, draft: Draft) -> Iterator[Draft]:
         """The last question, put to other rows or about another column."""
@@ -156,6 +159,8 @@ class FollowUps:
             draft.rows and last.columns and not last.columns[0].holders & space.scope_of(draft.rows)
         ):
             return
+        if isinstance(last, Things | Count) and self.table not in (None, draft.table) and self._goes_on(draft):
+            return
         before, now = (size_of(rows.bit_count()) for rows in (last.subject(self.store), draft.rows))
         sizes = f"repeat {type(last).__name__} from {before} to {now}"
         changed = any(grounding.sort != "context" for grounding in draft.groundings)
@@ -163,8 +168,9 @@ class FollowUps:
         again = replace(last, rows=draft.node)
         readers = Step(readers=sum(map(space.reader, last.columns), ()))
         by_name = all(grounding.sort.startswith("name") for grounding in draft.groundings) and not draft.history
-        namesakes = 1 < draft.rows.bit_count() <= _FEW_ROWS and len(set(map(self._label, members(draft.rows)))) == 1
-        if not (by_name and changed and (isinstance(again, Things) or (isinstance(again, Values) and namesakes))):
+        if isinstance(again, Values) and self.heads.are_namesakes(draft):
+            yield self.heads.finish(draft, Which(draft.node, again), "repeat", step + readers)
+        elif not (by_name and changed and isinstance(again, Things)):  # a name is no answer to a search
             yield self.heads.finish(draft, again, "repeat", step + readers)
         if isinstance(again, Values) and draft.rows.bit_count() > 1:
             yield self.heads.finish(draft, Which(draft.node, again), "repeat which", step + readers)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import combinations, pairwise, product
 
-from zsnlu.kb.rows import RowSet
+from zsnlu.kb.rows import RowSet, members
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
 from zsnlu.parser.utterance import TokenSet, token_set
@@ -67,13 +67,22 @@ class Heads:
         return store.columns_of(draft.rows) if draft.rows else store.schema.columns
 
     def _asked(self, draft: Draft, role: str, column: Column, tokens: TokenSet) -> Step:
-        tested = column in draft.node.columns
+        tested = column in draft.node.columns and any(grounding.sort != "context" for grounding in draft.groundings)
         return self.space.use(
             role, column, tokens, f"asked also tested {tested} {draft.history} {bool(column.holders & draft.rows)}"
         )
 
+    def are_namesakes(self, draft: Draft) -> bool:
+        """Whether the rows were picked by the one name that they share. Listing them would say nothing."""
+        store, by_name = self.space.store, [grounding.sort for grounding in draft.groundings] == ["name"]
+        rows = members(draft.rows) if by_name and not draft.history and draft.rows.bit_count() <= _FEW_ROWS else []
+        return len(rows) > 1 and len({store.graph.label(store.thing(row)) for row in rows}) == 1
+
     def lookups(self, draft: Draft) -> Iterator[Draft]:
-        yield self.finish(draft, Things(draft.node), "things")
+        if self.are_namesakes(draft):
+            yield self.finish(draft, Which(draft.node, About(draft.node)), "which about")
+        else:
+            yield self.finish(draft, Things(draft.node), "things")
         free, count = self.free(draft), draft.rows.bit_count()
         if count == 1 and About(draft.node).shown(self.space.store, draft.rows):
             yield self.finish(

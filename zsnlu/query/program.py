@@ -56,9 +56,16 @@ class Rows:
     def clauses(self, voice: Voice) -> list[Clause]:
         return []
 
+    def kind(self, voice: Voice) -> str:
+        """The word for the table that the rows were picked from, if that is worth saying."""
+        return ""
+
+    def described(self, voice: Voice) -> str:
+        """The rows by their conditions: 駐車場がある寺."""
+        return voice.described(self.clauses(voice), self.kind(voice))
+
     def noun(self, voice: Voice) -> str:
-        """The rows as a noun phrase: 駐車場があるもの."""
-        return voice.described(self.clauses(voice))
+        return self.described(voice)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from zsnlu.kb.rows import RowSet, members
-from zsnlu.kb.schema.columns import UNKNOWN, Column, Kind
+from zsnlu.kb.schema.columns import UNKNOWN, Column, Kind, Table
 from zsnlu.kb.vocabulary import XSD
 from zsnlu.paths import RESOURCES
 from zsnlu.store.local import Cells, Store
@@ -16,6 +16,7 @@ from zsnlu.text.normal import normalize
 
 WORDS = tomllib.loads((RESOURCES / "language" / "messages.toml").read_text(encoding="utf-8"))
 MOST_LISTED, _LONGEST_VALUE = 10, 200
+_LONGEST_KIND = 6
 _MARKUP = re.compile(r"</?(?:br|p|a|b|i|div|span|strong|em|ul|li|font)(?:\s[^<>]{0,500})?/?>", re.IGNORECASE)
 _BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]【】]*)[)）\]】]")
 _BARE_NUMBER = re.compile(r"[-約~～\d.,]*\d")
@@ -86,6 +87,11 @@ class Voice:
     def link(self, column: Column) -> str:
         """仕入先 for 仕入先CD: it leads to the thing, not to its code."""
         return _CODE.sub("", self.column(column)) or self.column(column)
+
+    def kind(self, table: Table) -> str:
+        """A KB's only table needs no mention."""
+        words = (name for name in table.names if name.isalpha() and not name.isascii() and len(name) <= _LONGEST_KIND)
+        return next(words, "") if len(self.store.schema.tables) > 1 else ""
 
     def name(self, row: int) -> str:
         """With no name, the cells that tell it from the other rows."""

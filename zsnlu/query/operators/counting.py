@@ -29,7 +29,7 @@ class Count(Program):
         return query(f"SELECT (COUNT(DISTINCT {counted}) AS ?answer)", self.rows.sparql(writer, "?thing"), value)
 
     def say(self, voice: Voice, result: Result) -> str:
-        things = voice.described(self.rows.clauses(voice))
+        things = self.rows.described(voice)
         counted = say("of", owner=things, rest=voice.column(self.column)) if self.column else things
         return say("equals", what=counted, value=figure(result.number or 0) + result.unit)
 

@@ -25,7 +25,7 @@ class Things(Program):
 
     def say(self, voice: Voice, result: Result) -> str:
         names = voice.ranked(self.rows.column, result.rows, self.rows.sign) if isinstance(self.rows, Rank) else None
-        noun = voice.described(self.rows.clauses(voice))
+        noun = self.rows.described(voice)
         return say("things_found", things=noun, names=names or voice.names(result.rows))
 
 

@@ -66,6 +66,9 @@ class Rank(Rows):
         own_value = writer.cell(thing, self.column, own)
         return f"{extreme}\n  {{ {self.inner.sparql(writer, thing)} }}\n  {own_value} FILTER({own} = {best})"
 
+    def kind(self, voice: Voice) -> str:
+        return self.inner.kind(voice)
+
     def clauses(self, voice: Voice) -> list[Clause]:
         ends = WORDS["ends"].get(self.column.profile.dimension, WORDS["ends"][""])
         place = _place_words(self.first, self.count, ends[self.sign > 0])

@@ -70,6 +70,9 @@ class Select(_Several):
     def clauses(self, voice: Voice) -> list[Clause]:
         return [clause for part in self.parts for clause in part.clauses(voice)]
 
+    def kind(self, voice: Voice) -> str:
+        return voice.kind(self.table) if self.table else "".join([part.kind(voice) for part in self.parts][:1])
+
     def noun(self, voice: Voice) -> str:
         rows = voice.store.run(self).rows
         if self.parts and rows.bit_count() == 1 and all(map(_by_name, self.parts)):
