@@ -18,11 +18,10 @@ from zsnlu.evaluation.run import ask
 from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL
 from zsnlu.training.courses import course_of, make_courses
-from zsnlu.training.descent import optimise
 from zsnlu.training.domains import ALL, Domain, find_sources, folder_source
 from zsnlu.training.fit import load_domains
 from zsnlu.training.lessons import parses
-from zsnlu.training.parser import general_features, search
+from zsnlu.training.parser import fitted, search
 from zsnlu.vectors.domain import DomainVectors
 
 FRESH = Path(__file__).parent / "fresh"
@@ -42,7 +41,7 @@ def reachable(model: Model, domains: Sequence[Domain]) -> list[bool]:
 
 
 def by_kind(outcomes: Sequence[Outcome], reached: Sequence[bool]) -> list[list[object]]:
-    rows = []
+    rows: list[list[object]] = []
     for kind in (None, *sorted({outcome.gold.kind for outcome in outcomes})):
         own = [pair for pair in zip(outcomes, reached, strict=True) if kind in (None, pair[0].gold.kind)]
         found = [100.0 * reach for outcome, reach in own if outcome.gold.answers]
@@ -59,7 +58,7 @@ def learning_curve(model: Model, fresh: Sequence[Domain]) -> list[list[object]]:
     for every in PARTS:
         names = {source.name for source in sources[::every]}
         part = [each for each in found if each.course in names]
-        smaller = replace(model, parser=optimise(part, general_features(part)))
+        smaller = replace(model, parser=fitted(part))
         rows.append([len(names), figures(score(smaller, fresh, threshold=0))["answer"]])
     return rows
 
@@ -85,8 +84,8 @@ def main() -> None:
     intervals = ", ".join("{} {:.0f} to {:.0f}".format(name, *interval(outcomes, name)) for name in ANSWERING)
     blocks = [
         "# Fresh tables",
-        f"Written by `python -m eval.fresh_tables`: the bundled model on the {len(fresh)} tables of `eval/fresh`, at the "
-        "default threshold. The oracle is the share of answerable questions for which a wide search finds a right "
+        f"Written by `python -m eval.fresh_tables`: the bundled model on the {len(fresh)} tables of `eval/fresh`, at "
+        "the default threshold. The oracle is the share of answerable questions for which a wide search finds a right "
         "program, with earlier turns read rightly where they can be.",
         table(["kind", "questions", "oracle", *ANSWERING], kinds),
         f"95 % intervals for all: {intervals}.",

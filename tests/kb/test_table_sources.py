@@ -157,3 +157,15 @@ def test_a_damaged_xls_does_not_hang(tmp_path):
     (path := tmp_path / "halls.xls").write_bytes(data[:small_sectors] + bytes(4) + data[small_sectors + 4 :])
     with pytest.raises(ZsnluError, match="damaged"):
         read_kb([path])
+
+
+@pytest.mark.parametrize(
+    ("question", "label"),
+    [("はやぶさの定員は?", "40"), ("全長が一番短い船は?", "しらなみ"), ("はやぶさの乗客の合計は?", "53")],
+)
+def test_a_table_its_frames_and_its_database_give_the_same_answers(frames, model, tmp_path, question, label):
+    with closing(sqlite3.connect(tmp_path / "kb.db")) as connection:
+        for title in FILES:
+            pd.read_csv(tmp_path / f"{title}.csv").to_sql(title, connection, index=False)
+    for kb in (sorted(tmp_path.glob("*.csv")), frames, tmp_path / "kb.db"):
+        assert [entry.label for entry in zsnlu.load(kb, model=model, threshold=0.5).ask(question).answers] == [label]

@@ -74,7 +74,7 @@ class Alignment:
         self.alike = [likeness.of(utterance.words[token]) for token in self.tokens]
         self.chances = utterance.reading.sentence.tagging.chances
         self.sides, self._negations = self._sides(), dict(_negated_verbs(utterance))
-        self.raw, self.naming_a_table = self._raw(), set[int]()
+        self.raw, self.naming_a_table = self._raw(), dict[int, set[int]]()  # slot -> the tables that it names
         self.any_minimal_pair = bool(self.raw[:, :, _RIVAL + 2].any())
         self.sorts = [self._sort(token) for token in self.tokens]
         self._expanded, self._as_table = READ.expand(self.raw), READ_AS_TABLE.expand(self._raw_for_tables())
@@ -180,6 +180,10 @@ class Alignment:
         flags = self.raw[slot, predicate, _LISTED : _LISTED + Listed.SIBLING].tolist()
         return next((how.name.lower() for how in _FIRMEST if flags[how]), "likeness")
 
+    def listing(self, slot: int) -> list[int]:
+        """The predicates that a word is known to speak of."""
+        return np.flatnonzero(self.raw[slot, :, _LISTED : _LISTED + Listed.SIBLING].any(axis=1)).tolist()
+
     def has_minimal_pair(self, slot: int) -> bool:
         return bool(self.raw[slot, :, _RIVAL + 2].any() and not self.raw[slot, :, _LISTED].any())
 
@@ -225,7 +229,8 @@ class Alignment:
             key, slots = utterance.question.key(start, end), self.slots_in(start, end)
             for table in (number for number, keys in enumerate(self.headers.table_keys) if key in keys):
                 of_tables[slots, table, OF_TABLES.index("is a name")] = of_tables[slots, table, 0] = 1
-                self.naming_a_table.update(slots)
+                for slot in slots:
+                    self.naming_a_table.setdefault(slot, set()).add(table)
         places = [
             (
                 chances["pred"][n],

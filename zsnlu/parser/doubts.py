@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from zsnlu.parser.drafts import Draft, Step, Workspace
+from zsnlu.parser.evidence import last_noun
 from zsnlu.parser.groundings.unknown import UNKNOWN, unknown
 from zsnlu.parser.weights import graded
 from zsnlu.query.operators import Select
@@ -44,7 +45,8 @@ def doubts(space: Workspace, draft: Draft) -> Iterator[Draft]:
         )
         names = (
             what, f"{what} before {after}", f"{what} {utterance.classes[start]}",
-            f"{what} {whole} {start < utterance.preamble}",
+            f"{what} {whole} {start < utterance.preamble}", f"doubt begins with {utterance.words[start].surface[0]}",
+            f"{what} the last noun {last_noun(space) in slots} in {type(program).__name__}",
             f"doubt in {type(program).__name__} {bool(draft.groundings)} {draft.history} {after}",
             f"{what} after {next((g.sort for g in draft.groundings if 0 <= start - g.end <= 1), '')}",
             f"{what} ahead of {next((g.sort for g in draft.groundings if 0 <= g.start - end <= 1), '')}",

@@ -6,6 +6,7 @@ from zsnlu.parser.drafts import Draft, Workspace
 from zsnlu.parser.roles import roles_of_columns
 from zsnlu.parser.utterance import token_set
 from zsnlu.parser.weights import Features, size_of
+from zsnlu.query.operators import Things
 from zsnlu.text.question import TokenRange
 
 Readings = dict[int, int | None]
@@ -43,9 +44,24 @@ def of_evidence(space: Workspace, draft: Draft, readings: Readings, roles: dict[
     return {name: 1.0 for predicate, role in roles.items() for name in _for(space, draft, readings, predicate, role)}
 
 
+def last_noun(space: Workspace) -> int | None:
+    """Japanese ends a question with what is asked for."""
+    return max((slot for slot, sort in enumerate(space.alignment.sorts) if sort in ("noun", "affix")), default=None)
+
+
+def _ends_in_another_table(space: Workspace, draft: Draft, readings: Readings) -> bool:
+    slot, tables = last_noun(space), space.store.schema.tables
+    named = [tables[n].rows for n in space.alignment.naming_a_table.get(slot, ())] if slot in readings else []
+    links = [(column.holders, targets) for column, targets in space.store.links.items()]
+    linked = any(a & draft.rows and b & rows for rows in named for link in links for a, b in (link, link[::-1]))
+    return linked and not any(rows & draft.rows for rows in named)
+
+
 def stops_short(space: Workspace, draft: Draft) -> bool:
-    """上司の上司 is not the 上司."""
+    """上司の上司 is not the 上司, and 最も長い川がある県 is no river."""
     readings = space.readings(draft)
+    if isinstance(draft.program, Things) and _ends_in_another_table(space, draft, readings):
+        return True
     for column in (column for column in space.store.links if column.predicate in draft.step.readers):
         own = [slot for slot, reader in readings.items() if reader == column.predicate]
         named = sorted({_compound(space, n) for n in own if space.alignment.evidence(n, readings[n] or 0) == "header"})

@@ -104,10 +104,8 @@ class Heads:
         """The words that are left ask for something, and no column is it."""
         space, alignment, free = self.space, self.space.alignment, self.free(draft)
         slots = [slot for slot, bit in enumerate(alignment.bits) if free & bit and bit >> self.utterance.preamble]
-        if slots and draft.rows:
-            unknown = (
-                slot for slot in slots if slot not in alignment.naming_a_table and alignment.sorts[slot] != "filler"
-            )
+        unknown = [slot for slot in slots if slot not in alignment.naming_a_table and alignment.sorts[slot] != "filler"]
+        if unknown and draft.rows:
             taken = sum(alignment.bits[slot] for slot in unknown) & ~space.matched
             parts = tuple(space.lacked[slot] for slot in slots if taken & alignment.bits[slot])
             yield self.finish(draft, Lacking(draft.node), "lacking", Step(parts, taken))

@@ -3,7 +3,7 @@
 from zsnlu.kb.rows import members
 from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.drafts import Draft, Step, Workspace
-from zsnlu.parser.evidence import of_evidence
+from zsnlu.parser.evidence import last_noun, of_evidence
 from zsnlu.parser.roles import of_the_sequence, roles_of_columns
 from zsnlu.parser.weights import Features, graded, size_of
 from zsnlu.parser.word_likeness import shape_of
@@ -70,6 +70,20 @@ def _of_readers(space: Workspace, draft: Draft, readings: dict[int, int | None])
     return names + [f"columns in the order of the words {order == sorted(order)} {draft.history}"] * (len(order) > 1)
 
 
+def _of_the_last_noun(space: Workspace, head: str, readings: dict[int, int | None]) -> Features:
+    """Whether what is asked for was passed over, or only guessed at, while some header speaks of it."""
+    alignment, slot = space.alignment, last_noun(space)
+    if slot is None or slot not in readings:
+        return {}
+    reader, predicates = readings[slot], range(alignment.predicates)
+    how = "unread" if reader is None else alignment.evidence(slot, reader) if reader in predicates else "table"
+    rival = any(other != reader for other in alignment.listing(slot))
+    start = space.utterance.compounds[alignment.tokens[slot]][0]
+    after = space.utterance.words[start - 1].pos if start else ""
+    name = f"{head} last noun {how}, another header {rival}"
+    return {name: 1.0, f"{name} after {after}": 1.0} | graded(f"{name} like", alignment.alike[slot].best_header)
+
+
 def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
     program, alignment = draft.program, space.alignment
     assert program
@@ -101,7 +115,6 @@ def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
         names.append(f"{head} by prose")
     roles = roles_of_columns(program)
     names += of_the_sequence(space, draft, head, readings, roles)
-    features = (
-        dict.fromkeys(names, 1.0) | _of_the_name(space, draft, unread) | of_evidence(space, draft, readings, roles)
-    )
+    features = dict.fromkeys(names, 1.0) | _of_the_name(space, draft, unread) | _of_the_last_noun(space, head, readings)
+    features |= of_evidence(space, draft, readings, roles)
     return space.extended(draft, Step((space.weights.part({LATE + name: x for name, x in features.items()}),)))

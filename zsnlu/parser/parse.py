@@ -23,7 +23,7 @@ from zsnlu.parser.preferences import preferred
 from zsnlu.parser.ranks import ranked
 from zsnlu.parser.selections import conjunctions, hops, lessened, likeliest, starts
 from zsnlu.parser.utterance import Utterance
-from zsnlu.parser.weights import Part, Weights, size_of
+from zsnlu.parser.weights import Part, Weights, for_a_graph, size_of
 from zsnlu.parser.word_likeness import WordLikeness
 from zsnlu.query.operators import Lacking, Which
 from zsnlu.query.operators.absent import is_absent
@@ -145,7 +145,10 @@ def _candidate(space: Workspace, draft: Draft) -> Candidate:
 
 class Parser:
     def __init__(self, store: Store, weights: Mapping[str, float]) -> None:
-        self.store, self.likeness = store, WordLikeness(store, Weights(weights))
+        self.store, self.likeness = (
+            store,
+            WordLikeness(store, Weights(weights if store.graph.sheets else for_a_graph(weights))),
+        )
 
     def parse(self, reading: Reading, now: datetime, last: Program | None = None, effort: Effort = _USUAL) -> Parse:
         """`last` is the program that a follow-up may go on from."""

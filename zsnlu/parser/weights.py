@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 Features = dict[str, float]
+IN_A_GRAPH, GRAPH_SHARE = " (graph)", 0.35  # the copy of a feature that only RDF has, and its value
 _KNOTS = (0.0, 0.3, 0.55, 0.8)
 
 
@@ -48,6 +49,16 @@ class Block:
         filled = np.flatnonzero(expanded)
         pairs = list(zip(filled.tolist(), expanded[filled].tolist(), strict=True))
         return {names[at]: value for names in self.named(group) for at, value in pairs}
+
+
+def for_a_graph(weights: Mapping[str, float]) -> dict[str, float]:
+    """With each feature's second weight added to its first."""
+    found = dict(weights)
+    for name, weight in weights.items():
+        if name.endswith(IN_A_GRAPH):
+            plain = name.removesuffix(IN_A_GRAPH)
+            found[plain] = found.get(plain, 0.0) + GRAPH_SHARE * weight
+    return found
 
 
 class Weights:

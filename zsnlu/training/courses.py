@@ -20,12 +20,8 @@ from zsnlu.training.workers import on_all_cores
 from zsnlu.vectors.domain import DomainVectors
 
 MANY_KBS = 8  # from here, more processes pay
-_DRILLS, _DRILL_WEIGHT = 64, 0.35
-_MOST_TIDY, _TIDY_WEIGHT, _THINNED_WEIGHT = (
-    130,
-    0.6,
-    0.25,
-)  # questions on tidy KBs teach little, and must not drown the others
+_DRILLS = 64
+_DRILL_WEIGHT, _THINNED_WEIGHT = 0.2, 0.15  # questions as written count for 1
 
 
 class Lesson(NamedTuple):
@@ -52,15 +48,9 @@ def course_of(
     return Course(name, index, lessons, weight)
 
 
-def answered(source: Source, domain: Domain, seed: int) -> list[Gold]:
+def answered(domain: Domain) -> list[Gold]:
     marked = [gold_of(example, domain.index.graph) for example in domain.examples if example.answers is not None]
-    if source.bundled and len(marked) > _MOST_TIDY:
-        marked = Random(seed).sample(marked, max(_MOST_TIDY, len(marked) // 2))
     return [*marked, *(gold for gold in domain.questions if gold.answers is not None)]
-
-
-def weight_of(source: Source, domain: Domain) -> float:
-    return _TIDY_WEIGHT if source.bundled and domain.examples else 1.0
 
 
 def drilled(domain: Domain, foreign: Foreign, reader: Model, vectors: DomainVectors, seed: int) -> Course:
@@ -89,9 +79,7 @@ def make_courses(
     courses, foreign = [], Foreign.of([domain.index for _, domain in taught])
     for (source, domain), kbs in zip(taught, thin, strict=True):
         name, reader = domain.name, readers[domain.name]
-        courses.append(
-            course_of(name, domain.index, answered(source, domain, seed), reader, vectors, weight_of(source, domain))
-        )
+        courses.append(course_of(name, domain.index, answered(domain), reader, vectors))
         courses += [drilled(domain, foreign, reader, vectors, seed)] if source.bundled else []
         for compiled, lacking in kbs:
             courses.append(course_of(name, Index(compiled, reader.language), lacking, reader, vectors, _THINNED_WEIGHT))

@@ -1,6 +1,6 @@
 """AdaGrad on the marginal likelihood of the right answers. Dropout keeps it from leaning on one KB's words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy.sparse import block_diag, csr_array, vstack
 from zsnlu.parser.outcomes import LATE
 from zsnlu.training.lessons import Choices
 
-_EPOCHS, _COURSES_A_STEP, _CAUTION, _AVERAGING, _SMALLEST = 16, 6, 5.0, 0.01, 0.015
+_EPOCHS, _COURSES_A_STEP, _CAUTION, _AVERAGING, _SMALLEST = 16, 6, 25.0, 0.003, 0.015
 _DENSE_DROPOUT, _SPARSE_DROPOUT = 0.05, 0.35
 _SEARCH_SHARE = 0.3  # the search cannot go by the late features, so the others must also rank well alone
 
@@ -61,15 +61,16 @@ def optimise(
     start: Mapping[str, float] | None = None,
     unreached: float = 0.1,
     rate: float = 0.3,
+    fixed: Container[str] = (),
 ) -> dict[str, float]:
-    """`unreached` is the weight of lessons with no right program, which teach declining."""
+    """`unreached` is the weight of lessons with no right program, which teach declining. `fixed` do not move."""
     batches, random = list(_batches(found, names, unreached)), np.random.default_rng(0)
     dense = [">0" in name or name.startswith(("read:", "read noun:", "fit")) for name in names]
     kept = 1 - np.where(dense, _DENSE_DROPOUT, _SPARSE_DROPOUT).astype(np.float32)
     late = np.array([name.startswith(LATE) for name in names], np.float32)
     early = [abs(batch.parts) @ late == 0 for batch in batches]
     vector = np.array([(start or {}).get(name, 0.0) for name in names], np.float32)
-    average, squares = vector.copy(), np.full_like(vector, _CAUTION)
+    average, squares = vector.copy(), np.array([np.inf if name in fixed else _CAUTION for name in names], np.float32)
     for step, number in enumerate(np.concatenate([random.permutation(len(batches)) for _ in range(_EPOCHS)]), 1):
         batch = batches[number]
         parts, chances = batch.parts.copy(), kept[batch.parts.indices]

@@ -7,14 +7,14 @@ from datetime import datetime
 from random import Random
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from zsnlu.answer.entries import answers_of, total_of
 from zsnlu.evaluation.gold import Gold
 from zsnlu.evaluation.metrics import is_right
 from zsnlu.kb.schema.columns import Column
 from zsnlu.parser.parse import Candidate, Effort, Parse, Parser
-from zsnlu.parser.weights import Part
+from zsnlu.parser.weights import GRAPH_SHARE, IN_A_GRAPH, Part
 from zsnlu.query.operators import Lacking, OpenAt, Referred, Referring, Unknown
 from zsnlu.query.operators.absent import is_absent
 from zsnlu.query.program import Program, Rows, walk
@@ -146,12 +146,16 @@ def choices(course: Course, weights: Mapping[str, float]) -> Choices:
         sizes.append(len(kept) + 1)
         lesson_weights.append(course.weight * (reached or course.natural))
         found.append(reached)
-    matrices = parts.matrix(len(features)), candidates.matrix(len(parts.ends) - 1)
+    names, of_parts = list(features), parts.matrix(len(features))
+    if not course.index.graph.sheets:
+        names += [name + IN_A_GRAPH for name in features]
+        of_parts = hstack([of_parts, of_parts * GRAPH_SHARE], "csr")
     return Choices(
         course.name,
         course.natural,
-        list(features),
-        *matrices,
+        names,
+        of_parts,
+        candidates.matrix(len(parts.ends) - 1),
         np.array(right, bool),
         np.array(sizes, int),
         np.array(lesson_weights),

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from zlib import crc32
 
+from zsnlu.parser.weights import IN_A_GRAPH
 from zsnlu.training.courses import MANY_KBS, Course
 from zsnlu.training.descent import best_factor, optimise
 from zsnlu.training.lessons import Choices, choices
@@ -18,7 +19,7 @@ FIRST_GUESS = {
     "asked also tested True  True": -2.0, "condition 0": -0.5, "condition 1": -1.0, "condition 2": -1.0,
     "condition 3": -1.0, "name linked>0.0": 1.0, "value linked>0.0": 1.0, "several": -2.0, "faq: constant": -3.0,
 }  # fmt: skip
-_LEAST_KBS = 3  # a feature seen on fewer is a domain's word
+_LEAST_KBS = 6  # a feature seen on fewer is a domain's word
 _HELD_OUT = 8  # one course in so many calibrates the confidences
 
 
@@ -31,20 +32,27 @@ def general_features(found: Sequence[Choices]) -> list[str]:
     return sorted(name for name, count in kbs.items() if count >= _LEAST_KBS)
 
 
+def fitted(found: Sequence[Choices], unreached: float = 0.1) -> dict[str, float]:
+    """The shared weights first, so that tables learn from graphs too; then what graphs add to them."""
+    names = general_features(found)
+    shared = [name for name in names if not name.endswith(IN_A_GRAPH)]
+    graphs = [each for each in found if each.features[-1].endswith(IN_A_GRAPH)]
+    return optimise(graphs, names, optimise(found, shared, unreached=unreached), unreached, fixed=set(shared))
+
+
 def calibrated(found: Sequence[Choices]) -> dict[str, float]:
     """Weights are too sure of themselves on new KBs, by a factor that some held-out ones show."""
     held = [each for each in found if crc32(each.course.encode()) % _HELD_OUT == 0]
     others = [each for each in found if crc32(each.course.encode()) % _HELD_OUT]
-    factor = best_factor([each for each in held if each.natural], optimise(others, general_features(others)))
-    return {name: round(factor * weight, 3) for name, weight in optimise(found, general_features(found)).items()}
+    factor = best_factor([each for each in held if each.natural], fitted(others))
+    return {name: round(factor * weight, 3) for name, weight in fitted(found).items()}
 
 
 def fit_parser(courses: Sequence[Course]) -> dict[str, float]:
     """From nothing. The early rounds only have to find the programs, so a part of the courses will do."""
     weights: Weights = FIRST_GUESS
     for every in (8, 4, 2):
-        found = search(courses[::every], weights)
-        weights = optimise(found, general_features(found), unreached=0.0)
+        weights = fitted(search(courses[::every], weights), unreached=0.0)
     return calibrated(search(courses, weights))
 
 

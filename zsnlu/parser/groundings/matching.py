@@ -153,6 +153,8 @@ def _alike(space: Workspace, matches: list[Match]) -> Iterator[Match]:
         (start, end), spelled = open_spans[row], vocabulary.spelled[best]
         said, by_tuned, by_plain = utterance.question.key(start, end), float(tuned[row, best]), float(plain[row, best])
         shared = common_length(said, spelled) / len(said) if spelled and said else 0
+        if "人名" in utterance.words[start].detail:  # 由美 is not 由美子, however close their vectors
+            continue
         if max(by_tuned, by_plain) + 0.2 * shared > _LIKE_A_VALUE and spelled and said != spelled:
             lead = by_tuned + by_plain - float(np.partition(both[row], -2)[-2]) if both.shape[1] > 1 else 0.0
             likeness = graded("alike tuned", by_tuned) | graded("alike plain", by_plain) | graded("alike lead", lead)

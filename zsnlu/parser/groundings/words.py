@@ -140,8 +140,16 @@ def _from_links(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]
                 )
 
 
+def _is_the_table(space: Workspace, match: Match) -> bool:
+    """In a table of 彫刻, that word means all the rows, and not those with it in their names."""
+    column, alignment = space.store.schema.columns[match.hit.column], space.alignment
+    named = alignment.naming_a_table.get(alignment.slots.get(match.start, -1), ())
+    alone = space.utterance.compounds[match.start] == (match.start, match.end)
+    return alone and column.kind == Kind.NAME and column.table in named and match.hit.fit != Fit.WHOLE
+
+
 def ground_words(space: Workspace) -> list[Grounding]:
-    matches = find_matches(space)
+    matches = [match for match in find_matches(space) if not _is_the_table(space, match)]
     links = [
         (token_set(*link.span), _linked_rows(space, choice), choice.probability)
         for link in space.utterance.reading.links
