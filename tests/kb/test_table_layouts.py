@@ -148,6 +148,10 @@ def test_units_outside_the_header(tables, table, units):
     assert len(read.rows()) == table.count("甲") + table.count("乙")
 
 
+def test_a_row_of_dashes_is_blank(tables):
+    assert tables("名称,a,b ,-, 甲,1,2 -,-,- 乙,3,4").rows() == {"甲,1,2", "乙,3,4"}
+
+
 def test_marks_for_no_value(tables):
     assert tables("名称,a,b,c,d 甲,NULL,・,…,なし 乙,1,2,3,4").rows() == {"甲,,,,なし", "乙,1,2,3,4"}
 

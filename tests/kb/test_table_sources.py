@@ -1,6 +1,8 @@
 import io
 import json
+import os
 import sqlite3
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -169,3 +171,10 @@ def test_a_table_its_frames_and_its_database_give_the_same_answers(frames, model
             pd.read_csv(tmp_path / f"{title}.csv").to_sql(title, connection, index=False)
     for kb in (sorted(tmp_path.glob("*.csv")), frames, tmp_path / "kb.db"):
         assert [entry.label for entry in zsnlu.load(kb, model=model, threshold=0.5).ask(question).answers] == [label]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_in_another_encoding(tmp_path, model):
+    path = tmp_path / os.fsdecode("船.csv".encode("cp932"))
+    path.write_text(FILES["船"].replace(" ", "\n"), encoding="utf-8")
+    assert zsnlu.load(path, model=model).ask("はやぶさの定員は?").answers[0].label == "40"

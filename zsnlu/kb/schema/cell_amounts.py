@@ -8,6 +8,7 @@ from functools import cache
 
 from zsnlu.kb.schema.headers import Header
 from zsnlu.kb.schema.words import section
+from zsnlu.kb.vocabulary import XSD
 from zsnlu.text.amounts import bounded_mentions, parse_value
 from zsnlu.text.dates import whole_days
 from zsnlu.text.units import Amount, rounded, units
@@ -18,6 +19,7 @@ _LONGEST = 80  # a longer cell is prose, whatever numbers it holds
 _ISO_DAY = re.compile(r"([12][0-9]{3})[-/年]([0-9]{1,2})[-/月]([0-9]{1,2})日?")
 _NUMBERED = re.compile(r"([^0-9]{1,3}?)([1-9][0-9]{0,2}(?:\.[0-9]+)?)([^0-9]{0,2})")
 _SERIAL = re.compile(r"([1-6][0-9]{4})(?:\.[0-9]+)?")  # Excel's numbers for the days of 1927 to 2091
+_SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]+)?e[-+][0-9]{2}")  # as Excel saves 1.32E+03
 _EXCEL_EPOCH = date(1899, 12, 30).toordinal()
 
 
@@ -94,6 +96,7 @@ class CellReader:
     def read(self, text: str, datatype: str = "") -> Reading:
         if len(text) > _LONGEST:
             return _NOTHING
+        datatype = XSD + "double" if _SCIENTIFIC.fullmatch(text) else datatype
         if amount := self._plain(text, datatype) or self._day(text) or self._numbered(text):
             return Reading([amount])
         for name in ("always", *self.spellings):

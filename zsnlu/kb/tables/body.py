@@ -9,6 +9,7 @@ from zsnlu.kb.tables import words
 from zsnlu.kb.tables.blocks import spelled
 from zsnlu.kb.tables.grid import Origin, Row
 from zsnlu.kb.tables.table import SAMPLE
+from zsnlu.kb.vocabulary import BLANKS
 from zsnlu.text.normal import normalize
 
 _LONGEST_CAPTION = 30
@@ -75,7 +76,7 @@ def read_body(header: list[Row], rows: list[Row]) -> Body:
         return [cell for row, alone in zip(rows[:SAMPLE], lone, strict=False) if not alone and (cell := row.at(place))]
 
     for index, (row, cell) in enumerate(zip(rows, lone, strict=True)):
-        if is_repeat(row):
+        if is_repeat(row) or all(given in BLANKS for given in row.filled):
             continue
         if cell:
             others = column(row.cells.index(cell))

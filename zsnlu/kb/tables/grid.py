@@ -1,5 +1,6 @@
 """A sheet as rows of tidy text, before anything is known of its layout."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -26,7 +27,7 @@ class Origin(NamedTuple):
 
     @property
     def file(self) -> str:
-        return Path(self.path).name
+        return os.fsencode(Path(self.path).name).decode(errors="replace")  # a name may be in another encoding
 
     @property
     def stem(self) -> str:
