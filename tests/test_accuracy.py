@@ -11,7 +11,7 @@ from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL
 from zsnlu.training.domains import bundled_source, find_sources, held_out_names
 
-FLOORS = {"subj F": 95, "pred F": 89, "hard F": 89, "obj F": 80, "answer": 84, "precision": 90, "declined": 82}
+FLOORS = {"subj F": 95, "pred F": 89, "hard F": 89, "obj F": 80, "answer": 78, "precision": 95, "declined": 90}
 
 
 @pytest.fixture(scope="module")

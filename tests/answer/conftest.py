@@ -41,3 +41,14 @@ def sparql_agrees(answer: Answer, graph: rdflib.Graph) -> bool:
 @pytest.fixture(scope="session")
 def agrees() -> Callable[[Answer, rdflib.Graph], bool]:
     return sparql_agrees
+
+
+@pytest.fixture(scope="session")
+def confirming():
+    """Ask, and say はい if it asks whether a reading was meant."""
+
+    def ask(nlu, text, context=None, **options):
+        answer = nlu.ask(text, context, **options)
+        return nlu.ask("はい", answer.context) if answer.reason == "confirm" else answer
+
+    return ask

@@ -32,13 +32,10 @@ def converse(nlu, turns):
         ("寿寺の運営会社は? / そこの電話番号は?", "0467-00-0901"),
         ("寿寺の住所と入場料は? / 光明院は?", "汐浦市長谷5-1、無料"),
         ("寿寺は長谷にありますか / じゃあ竹林寺は?", "いいえ"),
-        ("寿寺は長谷にありますか / じゃあ竹林寺は? / 北山は?", "はい"),
-        ("長谷にある寺を教えて / じゃあ北山は? / そこの住所は?", "汐浦市北山1-9"),
         ("駐車場がある寺は? / その中で入場料が一番安いのは?", "寿寺"),
         ("入場料はいくら? / 竹林寺", "500円"),
         ("寿寺 / 住所", "汐浦市長谷2-4"),
         ("郷土資料室の入場料は? / 2", "250円"),
-        ("郷土資料室の入場料は? / 北山のほう / 住所は?", "汐浦市北山8-8"),
         (f"郷土資料室の入場料は? / こんにちは / {TOWN}hall1", "200円"),
         ("寿寺の入場料は? / じゃあ郷土資料室は? / 1", "200円"),
         ("寿寺の住所は? / じゃあ金閣寺は? / じゃあ光明院は?", "汐浦市長谷5-1"),
@@ -46,6 +43,21 @@ def converse(nlu, turns):
 )
 def test_follow_ups(town, turns, expected):
     assert {entry.label for entry in converse(town, turns).answers} == set(expected.split("、"))
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ("寿寺は長谷にありますか / じゃあ竹林寺は? / 北山は?", "はい"),
+        ("長谷にある寺を教えて / じゃあ北山は? / そこの住所は?", "汐浦市北山1-9"),
+        ("郷土資料室の入場料は? / 北山のほう / 住所は?", "汐浦市北山8-8"),
+    ],
+)
+def test_follow_ups_that_may_need_a_yes(town, confirming, turns, expected):
+    context = None
+    for text in turns.split(" / "):
+        context = (answer := confirming(town, text, context)).context
+    assert [entry.label for entry in answer.answers] == [expected]
 
 
 @pytest.mark.parametrize(

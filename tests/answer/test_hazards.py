@@ -22,13 +22,15 @@ def labels(nlu, turns):
 
 
 @pytest.mark.parametrize("name", HAZARDS)
-def test_hazard(name, tmp_path, model):
+def test_hazard(name, tmp_path, model, confirming):
     hazard = HAZARDS[name]
     for file in (key for key in hazard if "." in key):
         (tmp_path / file).write_text(hazard[file], encoding=hazard.get("encoding", "utf-8"))
     nlu = zsnlu.load(sorted(tmp_path.iterdir()), model=model)
     expected = {turns: set(filter(None, answers.split("、"))) for turns, answers in hazard["asks"].items()}
     assert {turns: labels(nlu, turns) for turns in expected} == expected
+    for text, label in hazard.get("likely", {}).items():
+        assert [entry.label for entry in confirming(nlu, text, now=NOW).answers] == [label]
 
 
 def test_a_workbook_is_answered_as_it_looks(tmp_path, model):

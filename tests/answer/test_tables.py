@@ -37,5 +37,6 @@ def table(name):
         ("facilities", "みどり公園の定員は100人以上ですか", set()),
     ],
 )
-def test_answers(name, question, expected):
-    assert {entry.label for entry in table(name).ask(question).answers} == expected
+def test_answers(confirming, name, question, expected):
+    answer = confirming(table(name), question) if expected else table(name).ask(question)
+    assert {entry.label for entry in answer.answers} == expected

@@ -80,7 +80,9 @@ def _missing(parse: Parse, best: Candidate) -> tuple[str, int, int] | None:
     ]
     if not nouns or not isinstance(best.program, Lacking):
         return None
-    return "pred", *utterance.compounds[alignment.tokens[max(nouns, key=lambda slot: space.lacked[slot].score)]]
+    start, end = utterance.compounds[alignment.tokens[max(nouns, key=lambda slot: space.lacked[slot].score)]]
+    only_the_last = all(grounding.sort == "context" for grounding in groundings)
+    return "subj" if only_the_last and "固有名詞" in utterance.words[start].detail else "pred", start, end
 
 
 def _close(parse: Parse, best: Candidate, role: str, start: int, end: int, voice: Voice) -> list[str]:

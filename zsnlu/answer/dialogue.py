@@ -8,6 +8,7 @@ from zsnlu.answer.declining import Declined, not_understood, understood
 from zsnlu.answer.entries import answers_of, evidence_of, total_of
 from zsnlu.answer.wording import answer_message, reading_of, voice_for
 from zsnlu.kb.rows import RowSet, members
+from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.parse import Candidate, Parse, Parser
 from zsnlu.query import stored
 from zsnlu.query.operators import Named, Things, Which
@@ -24,6 +25,7 @@ from zsnlu.text.operators import phrase
 DEFAULT_THRESHOLD = 0.8
 _LIKELY = 0.35  # from here to the threshold, it asks whether the reading was meant
 _MOST_REMEMBERED, _EXPLAINED = 50, 2
+_NAMING = Kind.NAME, Kind.CODE
 
 
 def _explanations(parse: Parse, chances: list[float]) -> tuple[ProgramExplanation, ...]:
@@ -91,7 +93,8 @@ class Responder:
 
     def _is_a_word_of(self, asked: Which, normal: str) -> bool:
         """7番 may be a part of a name, and no place in the list."""
-        return any(hit.rows & asked.subject(self.store) for hit in self.store.words.hits(fold(normal)))
+        hits, columns = self.store.words.hits(fold(normal)), self.store.schema.columns
+        return any(hit.rows & asked.subject(self.store) for hit in hits if columns[hit.column].kind in _NAMING)
 
     def _reply(self, mapping: Mapping, normal: str, context: Context, last: Program) -> Answer | None:
         """はい or いいえ to a confirmation, or a number or an id to a choice."""
@@ -122,7 +125,7 @@ class Responder:
     ) -> Answer | None:
         voice, text = voice_for(parse, best), mapping.text
         if best.result.reason:
-            if chance < 0.5 or is_absent(best.program):
+            if chance < (_LIKELY if isinstance(best.program, Which) else 0.5) or is_absent(best.program):
                 return None
             declined = understood(best, voice)
             return self._declined(

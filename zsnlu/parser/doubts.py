@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from zsnlu.kb.index.words import Fit
+from zsnlu.kb.schema.columns import Kind
 from zsnlu.parser.drafts import Draft, Step, Workspace
 from zsnlu.parser.evidence import last_noun
 from zsnlu.parser.groundings.unknown import UNKNOWN, unknown
 from zsnlu.parser.weights import graded
-from zsnlu.query.operators import Select
+from zsnlu.query.operators import Select, Things
 
 _MOST = 4
 _FIRM = ("header", "synonym", "word")
@@ -24,6 +26,15 @@ def _treatment(space: Workspace, slot: int, reader: int | None) -> str:
     if reader is None or reader >= alignment.predicates:
         return "unread" if reader is None else "table"
     return "" if (evidence := alignment.evidence(slot, reader)) in _FIRM else evidence
+
+
+def _is_another_kind(space: Workspace, draft: Draft, start: int, end: int) -> bool:
+    """Some rows are called 公園, and none of those that were found is."""
+    key, columns = space.utterance.question.key(start, end), space.store.schema.columns
+    hits = [hit for hit in space.store.words.hits(key) if columns[hit.column].kind == Kind.NAME and hit.fit >= Fit.WORD]
+    called = sum({hit.rows for hit in hits[:1] if hit.example.endswith(key)})
+    classless = isinstance(draft.program, Things) and bool(space.store.graph.sheets)
+    return classless and bool(called & space.scope_of(draft.rows)) and not called & draft.rows
 
 
 def doubts(space: Workspace, draft: Draft) -> Iterator[Draft]:
@@ -60,4 +71,6 @@ def doubts(space: Workspace, draft: Draft) -> Iterator[Draft]:
         found = space.extended(draft, rival.step + Step((space.weights.part(features),)))
         found.groundings = (*draft.groundings, rival._replace(sort=UNKNOWN))
         found.program = replace(program, rows=Select((program.rows, rival.node)))
+        if last_noun(space) in slots and _is_another_kind(space, draft, start, end):  # the asker has to decide
+            found.score = max(found.score, draft.score - 1)
         yield found

@@ -184,6 +184,16 @@ class FollowUps:
                     draft, other, "repeat with another column", step + space.use("worked", column, free)
                 )
 
+    def pointed_at(self, drafts: list[Draft]) -> list[Draft]:
+        """そこ is the thing in the last answer if that has what is asked, and only otherwise the last subject."""
+        subject, found = self.last.subject(self.store), self.store.run(self.last.mentioned()).rows
+        if subject == found or not self.space.utterance.found("pointing"):
+            return drafts
+        lookups = [(d, d.program.columns) for d in drafts if isinstance(d.program, Values)]
+        held = {asked for d, asked in lookups if d.rows == found and all(column.holders & found for column in asked)}
+        passed = {id(d) for d, asked in lookups if d.rows == subject and asked in held}
+        return [draft for draft in drafts if id(draft) not in passed]
+
     def mark(self, draft: Draft) -> Draft:
         """What it says of a program that it ignores the last one, or is like it."""
         used = any(grounding.sort == "context" for grounding in draft.groundings) or "again" in draft.history

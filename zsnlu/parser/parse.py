@@ -12,7 +12,6 @@ from zsnlu.parser.calculations import Calculations
 from zsnlu.parser.checks import checks
 from zsnlu.parser.doubts import doubts
 from zsnlu.parser.drafts import Draft, Grounding, Workspace
-from zsnlu.parser.evidence import contradicted, stops_short
 from zsnlu.parser.faq import faq_entries
 from zsnlu.parser.followups import FollowUps
 from zsnlu.parser.groundings.combined import ground
@@ -23,6 +22,7 @@ from zsnlu.parser.preferences import preferred
 from zsnlu.parser.ranks import ranked
 from zsnlu.parser.selections import conjunctions, hops, lessened, likeliest, starts
 from zsnlu.parser.utterance import Utterance
+from zsnlu.parser.vetoes import contradicted, ruled_out, takes_a_lookalike
 from zsnlu.parser.weights import Part, Weights, for_a_graph, size_of
 from zsnlu.parser.word_likeness import WordLikeness
 from zsnlu.query.operators import Lacking, Which
@@ -136,19 +136,27 @@ def _worth_running(drafts: list[Draft], effort: Effort) -> list[Draft]:
     return kept
 
 
-def _candidate(space: Workspace, draft: Draft) -> Candidate:
+def _candidate(space: Workspace, draft: Draft, last: Program | None) -> Candidate:
     draft = judged(space, draft, space.store.run(draft.program))
-    amiss = contradicted(space, draft) or stops_short(space, draft)
-    draft.program = Lacking(draft.node) if amiss else preferred(space, draft)
+    amiss = contradicted(space, draft) or ruled_out(space, draft)
+    draft.program = Lacking(draft.node) if amiss else preferred(space, draft, last)
     return Candidate(draft, space.store.run(draft.program))
+
+
+def _with_doubts(space: Workspace, candidates: list[Candidate]) -> list[Candidate]:
+    """Best first."""
+    candidates = sorted(candidates, key=lambda candidate: -candidate.draft.score)
+    answering = {c.result: c.draft for c in reversed(candidates) if not c.result.reason}
+    doubted = sorted(answering.values(), key=lambda draft: -draft.score)[:_DOUBTED]
+    candidates += [Candidate(d, space.store.run(d.program)) for draft in doubted for d in doubts(space, draft)]
+    kept = [candidate for candidate in candidates if not takes_a_lookalike(space, candidate.draft)]
+    return sorted(kept or candidates, key=lambda candidate: -candidate.draft.score)
 
 
 class Parser:
     def __init__(self, store: Store, weights: Mapping[str, float]) -> None:
-        self.store, self.likeness = (
-            store,
-            WordLikeness(store, Weights(weights if store.graph.sheets else for_a_graph(weights))),
-        )
+        self.store = store
+        self.likeness = WordLikeness(store, Weights(weights if store.graph.sheets else for_a_graph(weights)))
 
     def parse(self, reading: Reading, now: datetime, last: Program | None = None, effort: Effort = _USUAL) -> Parse:
         """`last` is the program that a follow-up may go on from."""
@@ -162,14 +170,9 @@ class Parser:
         if follow_ups:
             drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 6 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
-        running = _worth_running(drafts, effort)
-        whole = [draft for draft in running if not stops_short(space, draft)]
-        candidates = [_candidate(space, draft) for draft in whole or running]
-        candidates.sort(key=lambda candidate: -candidate.draft.score)
-        answering = {c.result: c.draft for c in reversed(candidates) if not c.result.reason}
-        doubted = sorted(answering.values(), key=lambda draft: -draft.score)[:_DOUBTED]
-        candidates += [Candidate(d, self.store.run(d.program)) for draft in doubted for d in doubts(space, draft)]
-        candidates.sort(key=lambda candidate: -candidate.draft.score)
+        running = _worth_running(follow_ups.pointed_at(drafts) if follow_ups else drafts, effort)
+        allowed = [draft for draft in running if not ruled_out(space, draft)]
+        candidates = _with_doubts(space, [_candidate(space, draft, last) for draft in allowed or running])
         words = size_of(len(space.alignment.tokens))
         declining = [
             space.flags("decline", f"decline {words} words", f"decline {bool(last)} {bool(self.store.index.faq)}"),
