@@ -32,7 +32,7 @@ def main() -> None:
     for given in args.sets:
         parts = {Path(folder).name: score(Path(folder)) for folder in given.split("+")}
         pooled = [outcome for found in parts.values() for outcome in found]
-        outcomes |= parts | {" + ".join(parts): pooled}
+        outcomes |= parts | {" + ".join(parts) if len(parts) < 3 else f"these {len(parts)}": pooled}
         everything += pooled
     results = {name: figures(found) for name, found in outcomes.items()}
     rows = ([name, len(outcomes[name]), *headlines(found)] for name, found in results.items())
