@@ -150,7 +150,7 @@ def write_workbook(path, extension):
     sheet.append(["部署名", "内線", "場所", "<img src=x>"])
     sheet.append(["総合政策課", extension, "本館3階"])
     for number, name in enumerate(SECTIONS):
-        sheet.append([f"{name}課", 300 + number, "別館1階", "<b>済</b>"])
+        sheet.append([f"{name}課", 300 + number, "別館1階", "済"])
     sheet.parent.save(path)
 
 
@@ -166,7 +166,7 @@ def test_a_miss_is_mended_by_clicks_and_outlives_the_workbook(browser, serving, 
 
         owner.route("**/owner/data", lambda route: route.abort(), times=1)  # the view comes back by itself
         owner.goto(link)
-        expect(owner.locator(".sample")).to_contain_text("<b>済</b>")
+        expect(owner.locator(".sample")).to_contain_text("<img src=x>")
         assert "token" not in owner.url
         owner.get_by_role("link", name="質問の記録").click()
         owner.locator(".miss", has_text="ヤグラの内線は?").get_by_role("button", name="直す").click()
