@@ -1,4 +1,7 @@
-"""tests/format1 holds a model that the first release trained, and that release's mappings."""
+"""tests/format1 holds a model that the first release trained, and that release's mappings.
+
+Its confidences varied with the CPU's rounding, so they were recorded with similarities stepped as in `word_features`.
+"""
 
 import json
 from pathlib import Path
