@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import zsnlu
 from zsnlu.errors import ZsnluError
 
 TOWN = "http://example.org/town/"
@@ -110,3 +111,11 @@ def test_the_terminal_keeps_the_context():
         os.close(keyboard)
         os.close(terminal)
     assert [json.loads(line)["answers"][0]["label"] for line in done.stdout.splitlines()] == ["300円", "500円"]
+
+
+def test_the_conditions_of_a_declined_question_do_not_narrow_the_next():
+    nlu = zsnlu.load("sightseeing.ttl")
+    first = nlu.ask("博物館はいくら?")
+    missed = nlu.ask("月曜日は開いていますか", first.context)
+    question = "入場料が一番高いのは"
+    assert nlu.ask(question, missed.context).message == nlu.ask(question).message

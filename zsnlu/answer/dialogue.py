@@ -112,12 +112,18 @@ class Responder:
         return self._answered(mapping, program, program.say(Voice(self.store), result), 1.0)
 
     def _after_a_miss(self, best: Candidate, declined: Declined, context: Context, last: Program | None) -> Context:
-        """Small talk changes nothing. After an unknown name, the old subject is no longer the topic."""
+        """Small talk changes nothing. After an unknown name, the old subject is no longer the topic.
+
+        A thing that was found is kept. Other conditions are not, as the asker never heard how they were read.
+        """
         if declined.reason == "chat":
             return context
-        named = any(grounding.sort != "context" for grounding in best.draft.groundings)
-        if declined.reason in ("no_predicate", "unsure") and best.draft.rows and (named or last):
-            return self._context("", Things(best.program.rows)) if named else replace(context, question="")
+        said = [grounding.sort for grounding in best.draft.groundings if grounding.sort != "context"]
+        if declined.reason in ("no_predicate", "unsure") and best.draft.rows:
+            if said and (best.draft.rows.bit_count() == 1 or all(sort.startswith("name") for sort in said)):
+                return self._context("", Things(best.program.rows))
+            if last and not said:
+                return replace(context, question="")
         return self._context("", replace(last, rows=Named(()))) if last and not isinstance(last, Which) else Context()
 
     def _decide(
