@@ -58,6 +58,18 @@ def _date_spellings(header: Header, texts: list[str]) -> list[str]:
     return []
 
 
+def _separator_spellings(header: Header, texts: list[str]) -> list[str]:
+    """1 200 and 1.200,50. A lone 1.200 is a decimal, so some cell must show that points group the digits."""
+    if not (header.money or header.unit or header.says("quantity")):
+        return []
+    numbers = [text for text in texts if re.search("[0-9]", text)]
+    for name, mark, proof in (("spaced", " ", "[0-9] [0-9]"), ("pointed", r"\.", r"\.[0-9]{3}[.,]")):
+        grouped = f"[^0-9]?(?:[0-9]{{1,3}}(?:{mark}[0-9]{{3}})+|[0-9]+)(?:[.,][0-9]{{1,2}})?[^0-9]*"
+        if _all_match(grouped, numbers) and any(re.search(proof, text) for text in numbers):
+            return [name, "decimal_comma"]
+    return []
+
+
 def _other_spellings(header: Header, texts: list[str]) -> list[str]:
     if header.unit or header.says("code"):
         return []
@@ -85,7 +97,9 @@ def _in_years(text: str) -> str:
 
 class CellReader:
     def __init__(self, header: Header, texts: list[str], whole_cells_only: bool) -> None:
-        self.spellings = _date_spellings(header, texts) or _other_spellings(header, texts)
+        self.spellings = (
+            _separator_spellings(header, texts) or _date_spellings(header, texts) or _other_spellings(header, texts)
+        )
         self._whole_cells_only = whole_cells_only
         self._are_ages = header.says("age") or sum("歳" in text for text in texts) > len(texts) / 3
         numbered = [match for text in texts if (match := _NUMBERED.fullmatch(text)) and not parse_value(text)]
