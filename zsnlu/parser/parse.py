@@ -136,9 +136,9 @@ def _worth_running(drafts: list[Draft], effort: Effort) -> list[Draft]:
     return kept
 
 
-def _candidate(space: Workspace, draft: Draft, last: Program | None) -> Candidate:
+def _candidate(space: Workspace, draft: Draft, last: Program | None, is_ruled_out: bool) -> Candidate:
     draft = judged(space, draft, space.store.run(draft.program))
-    amiss = contradicted(space, draft) or ruled_out(space, draft)
+    amiss = is_ruled_out or contradicted(space, draft)
     draft.program = Lacking(draft.node) if amiss else preferred(space, draft, last)
     return Candidate(draft, space.store.run(draft.program))
 
@@ -172,7 +172,7 @@ class Parser:
         drafts.sort(key=lambda draft: -draft.score)
         running = _worth_running(follow_ups.pointed_at(drafts) if follow_ups else drafts, effort)
         allowed = [draft for draft in running if not ruled_out(space, draft)]
-        candidates = _with_doubts(space, [_candidate(space, draft, last) for draft in allowed or running])
+        candidates = _with_doubts(space, [_candidate(space, draft, last, not allowed) for draft in allowed or running])
         words = size_of(len(space.alignment.tokens))
         declining = [
             space.flags("decline", f"decline {words} words", f"decline {bool(last)} {bool(self.store.index.faq)}"),
