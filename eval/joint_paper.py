@@ -7,7 +7,7 @@ It resumes where it stopped, uses a GPU if there is one, and writes tables and a
 
 from dataclasses import replace
 
-from eval.joint_report import METHODS, write_report
+from eval.joint_report import METHODS, READINGS, write_report
 from eval.joint_runs import RunLog, experiment_parser
 from zsnlu.joint import Settings
 from zsnlu.joint.data.corpus import divide
@@ -23,8 +23,10 @@ def methods(proposed: Settings) -> dict[str, Settings]:
         replace(proposed, constraint_weight=0.0, one_hot_weight=0.005),
         replace(proposed, unlabelled_per_epoch=0, constrain_labelled=True),
         replace(proposed, unlabelled_per_epoch=0, constraint_weight=0.0),
+        replace(proposed, exactly_one=True),
+        replace(proposed, exactly_one=True, negated_atoms=True),
     ]
-    return dict(zip(METHODS, variants, strict=True))
+    return dict(zip((*METHODS, *READINGS), variants, strict=True))
 
 
 def main() -> None:
@@ -32,6 +34,7 @@ def main() -> None:
     parser = experiment_parser(__doc__, "joint_paper")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 5000, 10000])
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--only", nargs="+", choices=(*METHODS, *READINGS), default=METHODS)
     parser.add_argument("--epochs", type=int, default=paper.epochs)
     parser.add_argument("--unlabelled-per-epoch", type=int, default=paper.unlabelled_per_epoch)
     args = parser.parse_args()
@@ -42,8 +45,8 @@ def main() -> None:
         for seed in range(args.seeds):
             corpus = divide(examples, labelled=size + DEVELOPMENT, development=DEVELOPMENT, schema=schema, seed=seed)
             proposed = replace(paper, epochs=args.epochs, unlabelled_per_epoch=args.unlabelled_per_epoch, seed=seed)
-            for method, settings in methods(proposed).items():
-                log.ensure({"method": method, "labels": size, "seed": seed}, corpus, settings, test)
+            for method in args.only:
+                log.ensure({"method": method, "labels": size, "seed": seed}, corpus, methods(proposed)[method], test)
     write_report(log.runs, args.runs)
 
 

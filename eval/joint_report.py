@@ -14,6 +14,8 @@ from eval.output import table
 from zsnlu.storage import write_atomically
 
 METHODS = ("semi-supervised, Intent-slot-rel", "semi-supervised, One-hot", "supervised, Intent-slot-rel", "supervised")
+# The proposed method with other readings of its loss.
+READINGS = ("semi-supervised, softmax reading", "semi-supervised, exactly-one reading")
 MEASURES = {"slot_f1": "Slot F", "intent_accuracy": "Intent F"}
 # Tables 3 and 4 of the paper, in the order of METHODS.
 PUBLISHED = {

@@ -26,6 +26,7 @@ Run = dict[str, Any]
 
 def experiment_parser(description: str | None, name: str) -> ArgumentParser:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
+    torch.set_flush_denormal(True)  # Adam's moments of rare words decay into numbers that a CPU is slow on
     parser = ArgumentParser(description=description, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the data set's folder")
     parser.add_argument("--runs", type=Path, default=RESULTS / f"{name}.jsonl", help="finished runs, which are skipped")
@@ -41,7 +42,7 @@ class RunLog:
     def ensure(self, key: Run, corpus: Corpus, settings: Settings, test: Sequence[Example]) -> None:
         """Train and score, unless the run named by `key` is already there."""
         if finished := next((run for run in self.runs if key.items() <= run.items()), None):
-            if finished["settings"] != asdict(settings):
+            if Settings(**finished["settings"]) != settings:
                 raise SystemExit(f"{self.path} holds {key} with other settings. Name a new file with --runs.")
             return
         checkpoint = Checkpoint.beside(WORK / self.path.stem, corpus, settings)
@@ -61,4 +62,5 @@ class RunLog:
         slots_of = model.network.schema.slots_of
         predictions = model.predict_all([example.text for example in test])
         foreign = sum(any(e.entity not in slots_of[p.intent.name] for e in p.entities) for p in predictions)
-        return asdict(model.score(test)) | {"with_foreign_slot": foreign}
+        strict = model.score(test, strict=True).slot_f1
+        return asdict(model.score(test)) | {"strict_slot_f1": strict, "with_foreign_slot": foreign}

@@ -16,11 +16,15 @@ from zsnlu.joint.data.reading import read_test, read_training
 from zsnlu.storage import write_atomically
 
 SUPERVISED = Settings(constraint_weight=0.0, self_training=False)
+PARTS = {
+    "default": Settings(),
+    "no self-training": Settings(self_training=False),
+    "no semantic loss": Settings(constraint_weight=0.0),
+    "supervised": SUPERVISED,
+}
 CONFIGURATIONS: dict[str, tuple[int | None, Settings]] = {
-    "default": (1000, Settings()),
-    "no self-training": (1000, Settings(self_training=False)),
-    "no semantic loss": (1000, Settings(constraint_weight=0.0)),
-    "supervised": (1000, SUPERVISED),
+    **{name: (1000, settings) for name, settings in PARTS.items()},
+    **{f"{name}, {size} labels": (size, settings) for size in (100, 300) for name, settings in PARTS.items()},
     "supervised, no word table": (1000, replace(SUPERVISED, word_table=False)),
     "supervised, no characters": (1000, replace(SUPERVISED, characters=False)),
     "supervised, no swapping": (1000, replace(SUPERVISED, swap_rate=0.0)),

@@ -7,13 +7,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zsnlu.joint.losses import intent_slot_loss, one_hot_loss
+from zsnlu.joint.losses import intent_slot_loss, one_hot_loss, printed_loss
 
 quick = settings(max_examples=15, derandomize=True, deadline=None, database=None)
 LOSSES = {
     "one-hot": lambda intents, tags, mask, allowed: one_hot_loss(intents, tags, mask),
     "definition": lambda *beliefs: intent_slot_loss(*beliefs, negated_atoms=True),
     "categorical": lambda *beliefs: intent_slot_loss(*beliefs, negated_atoms=False),
+    "printed": printed_loss,
 }
 
 
@@ -29,7 +30,7 @@ def enumerated_one_hot(intents, tags):
     return one(intents) + torch.stack([one(word) for word in tags]).mean()
 
 
-def enumerated_relation(intents, tags, allowed, negated_atoms):
+def enumerated_relation(intents, tags, allowed, name):
     count, width = len(intents), tags.shape[1]
 
     def holds(x):
@@ -38,9 +39,9 @@ def enumerated_relation(intents, tags, allowed, negated_atoms):
             intent[i] and all(any(word[j] for j in range(width) if allowed[i][j]) for word in words)
             for i in range(count)
         )
-        return sentence and all(sum(atoms) == 1 for atoms in [intent, *words])
+        return sentence and (name == "printed" or all(sum(atoms) == 1 for atoms in [intent, *words]))
 
-    return enumerated(torch.cat([intents, tags.flatten()]), holds, negated_atoms)
+    return enumerated(torch.cat([intents, tags.flatten()]), holds, name != "categorical")
 
 
 @pytest.mark.parametrize("name", LOSSES)
@@ -56,12 +57,7 @@ def test_values_and_gradients_equal_enumeration(name, seed, intent_count, tag_co
     actual = LOSSES[name](intents, tags, torch.arange(3) < torch.tensor(lengths)[:, None], allowed)
     rows = [(intents[row].exp(), tags[row, :length].exp()) for row, length in enumerate(lengths)]
     expected = torch.stack(
-        [
-            enumerated_one_hot(*p)
-            if name == "one-hot"
-            else enumerated_relation(*p, allowed.tolist(), name == "definition")
-            for p in rows
-        ]
+        [enumerated_one_hot(*p) if name == "one-hot" else enumerated_relation(*p, allowed.tolist(), name) for p in rows]
     )
 
     torch.testing.assert_close(actual, expected)

@@ -10,7 +10,7 @@ from zsnlu.joint import Settings
 from zsnlu.joint.data.schema import Schema
 from zsnlu.joint.data.tagging import Utterance
 from zsnlu.joint.decoding import choose_jointly
-from zsnlu.joint.losses import intent_slot_loss, one_hot_loss
+from zsnlu.joint.losses import one_hot_loss, printed_loss
 from zsnlu.joint.network.heads import Network, Output
 from zsnlu.joint.network.recurrent import recurrent_backbone
 from zsnlu.joint.training import batch_loss
@@ -93,7 +93,7 @@ def test_a_mixed_batch_gives_the_papers_loss():
     beliefs = rest.intents, rest.tags, rest.mask
     supervised = -first.intents[0, SCHEMA.intents.index("go")]
     supervised -= (first.tags[0, 0, 0] + first.tags[0, 1, SCHEMA.tags.index("B-to")]) / 2
-    semantic = 0.3 * intent_slot_loss(*beliefs, network.allowed, negated_atoms=True) + 0.2 * one_hot_loss(*beliefs)
+    semantic = 0.3 * printed_loss(*beliefs, network.allowed) + 0.2 * one_hot_loss(*beliefs)
 
     torch.testing.assert_close(
         batch_loss(network, [unlabelled[0], labelled, unlabelled[1]]), supervised + semantic.mean()

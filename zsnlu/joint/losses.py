@@ -9,6 +9,8 @@ from torch import Tensor
 
 # Finite, so that a sum of nothing but impossible terms has a gradient and not a NaN.
 IMPOSSIBLE = -1e9
+TINY = 1e-14
+COUNTED_INTENTS = 7
 
 
 def exactly_one(log_p: Tensor) -> Tensor:
@@ -38,3 +40,22 @@ def intent_slot_loss(intents: Tensor, tags: Tensor, mask: Tensor, allowed: Tenso
         intents, tags = exactly_one(intents), exactly_one(tags)
     word_fits = tags[:, :, None].masked_fill(~allowed, IMPOSSIBLE).logsumexp(-1)
     return -(intents + word_fits.masked_fill(~mask[..., None], 0).sum(1)).logsumexp(-1)
+
+
+def printed_loss(intents: Tensor, tags: Tensor, mask: Tensor, allowed: Tensor) -> Tensor:
+    """Intent-slot-rel as the paper prints it: independent atoms, of which any number may be true.
+
+    The intents' clauses overlap, so they are counted by inclusion and exclusion. That is exact up to `COUNTED_INTENTS`
+    intents. Of more, the likeliest are counted, which can only overstate the loss.
+    """
+    intents, likeliest = intents.double().topk(min(COUNTED_INTENTS, intents.shape[1]))
+    bits = torch.arange(intents.shape[1], device=intents.device)
+    subsets = (torch.arange(1, 2 ** len(bits), device=intents.device)[:, None] >> bits & 1).double()
+    signs = -((-1.0) ** subsets.sum(1))
+    within = subsets @ (1 - subsets).T == 0  # [smaller, larger]
+    tags_of = (subsets @ allowed[likeliest].double()).clamp(max=1)  # [batch, subset, tag]
+    suits_any = -torch.expm1(torch.log1p(-tags.double().exp().clamp(max=1 - TINY)) @ tags_of.mT)
+    suits_all = (suits_any @ (signs[:, None] * within)).clamp(min=TINY)  # [batch, word, subset]
+    clauses = intents @ subsets.T + (suits_all.log() * mask[..., None]).sum(1)
+    largest = clauses.max(1, keepdim=True).values
+    return -(largest[:, 0] + ((clauses - largest).exp() @ signs).clamp(min=TINY).log()).to(tags.dtype)

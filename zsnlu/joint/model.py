@@ -67,16 +67,19 @@ class JointModel:
             for e, confidence in self._label(texts)
         ]
 
-    def score(self, gold: Sequence[Example]) -> Scores:
-        return score(gold, [example for example, _ in self._label([e.text for e in gold])])
+    def score(self, gold: Sequence[Example], *, strict: bool = False) -> Scores:
+        return score(gold, [example for example, _ in self._label([e.text for e in gold], strict)])
 
-    def _label(self, texts: Sequence[str]) -> list[tuple[Example, float]]:
+    def _label(self, texts: Sequence[str], strict: bool = False) -> list[tuple[Example, float]]:
         if problem := next(filter(None, map(text_problem, texts)), None):
             raise ZsnluError(problem)
         spans = [word_spans(text) for text in texts]
         readings = decode(self.network, list(map(words_at, texts, spans)))
         return [
-            (Example(text, str(r.utterance.intent), slots_at(words, r.utterance.tags)), r.intent_confidence)
+            (
+                Example(text, str(r.utterance.intent), slots_at(words, r.utterance.tags, strict=strict)),
+                r.intent_confidence,
+            )
             for text, words, r in zip(texts, spans, readings, strict=True)
         ]
 

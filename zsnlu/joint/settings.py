@@ -24,7 +24,8 @@ class Settings:
     constraint_weight: float = 0.1  # the paper's w_c
     one_hot_weight: float = 0.0  # the paper's w_o
     constrain_labelled: bool = False  # the paper's supervised Intent-slot-rel
-    negated_atoms: bool = False  # see `losses.intent_slot_loss`
+    exactly_one: bool = True  # one intent, and one tag a word; false: `losses.printed_loss`
+    negated_atoms: bool = False  # with `exactly_one`; see `losses.intent_slot_loss`
     swap_rate: float = 0.5
     self_training: bool = True
 
@@ -59,7 +60,7 @@ class Settings:
             crf=False,
             joint_decoding=False,
             word_dropout=0.0,
-            negated_atoms=True,
+            exactly_one=False,
             swap_rate=0.0,
             self_training=False,
             epochs=30,

@@ -14,7 +14,7 @@ from zsnlu.joint.batches import epoch_batches
 from zsnlu.joint.checkpoint import Checkpoint, Progress
 from zsnlu.joint.data.corpus import Corpus
 from zsnlu.joint.data.tagging import Utterance, misaligned, tagged, untagged
-from zsnlu.joint.losses import intent_slot_loss, one_hot_loss
+from zsnlu.joint.losses import intent_slot_loss, one_hot_loss, printed_loss
 from zsnlu.joint.model import JointModel
 from zsnlu.joint.network.embedding import vocabulary_of
 from zsnlu.joint.network.heads import Network
@@ -75,7 +75,11 @@ def batch_loss(network: Network, batch: Sequence[Utterance]) -> Tensor:
     if len(constrained.mask):
         beliefs = constrained.intents, network.tag_probabilities(constrained), constrained.mask
         if settings.constraint_weight:
-            violation = intent_slot_loss(*beliefs, network.allowed, negated_atoms=settings.negated_atoms)
+            violation = (
+                intent_slot_loss(*beliefs, network.allowed, negated_atoms=settings.negated_atoms)
+                if settings.exactly_one
+                else printed_loss(*beliefs, network.allowed)
+            )
             loss = loss + settings.constraint_weight * violation.mean()
         if settings.one_hot_weight:
             loss = loss + settings.one_hot_weight * one_hot_loss(*beliefs).mean()

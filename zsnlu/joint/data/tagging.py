@@ -73,5 +73,7 @@ def tag_runs(tags: Sequence[str]) -> list[Slot]:
     return runs
 
 
-def slots_at(spans: Sequence[Span], tags: Sequence[str]) -> tuple[Slot, ...]:
-    return tuple(Slot(r.name, spans[r.start][0], spans[r.end - 1][1]) for r in tag_runs(tags))
+def slots_at(spans: Sequence[Span], tags: Sequence[str], *, strict: bool = False) -> tuple[Slot, ...]:
+    """With `strict`, only a B- tag starts a slot."""
+    runs = [run for run in tag_runs(tags) if not strict or tags[run.start][0] == "B"]
+    return tuple(Slot(r.name, spans[r.start][0], spans[r.end - 1][1]) for r in runs)
