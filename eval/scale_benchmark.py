@@ -9,11 +9,14 @@ import tempfile
 import time
 from argparse import ArgumentParser
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
+from eval import generated
+from eval.generated import KANA, KANJI, KINDS, OWNERS
 from eval.output import RESULTS
 from zsnlu.kb.compile import read_kb
 from zsnlu.paths import SAMPLE_KBS
@@ -22,13 +25,6 @@ from zsnlu.storage import write_atomically
 SMALL_KB = SAMPLE_KBS / "sightseeing.ttl"
 TRIPLES_EACH, QUESTIONS, ROUNDS = 10, 300, 3
 TEMPLATES = ("{}の{}は?", "{}の{}を教えて", "{}の{}が知りたいです")
-KANJI = (
-    "青赤白黒緑金銀松竹梅桜桃菊藤楓杉森林山川谷沢野原田島崎浜浦港橋宮城岡坂泉池"
-    "星月雲風雪花鶴亀鷹熊鹿朝夕春夏秋冬大小高長新若"
-)
-KANA = "アイウエオカキクコサシスセソタチツテトナニノハヒフホマミムメモラリルレロ"
-OWNERS = ("市立", "県立", "町営", "私立")
-KINDS = ("図書館", "美術館", "公園", "病院", "温泉", "ホテル", "食堂", "体育館", "保育園", "劇場")
 HEADER = """@prefix : <http://example.org/scale/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
@@ -75,14 +71,8 @@ def _lookup(random: Random, name: str, predicate: str, answer: str) -> Lookup:
 def generate(path: Path, entities: int) -> dict[str, list[Lookup]]:
     """Write a KB, and return lookups by whole names and by names without their owner, which are still unique."""
     random = Random(0)
-
-    def word(letters: str, length: int) -> str:
-        return "".join(random.choices(letters, k=length))
-
-    stems: dict[str, None] = {}
-    while len(stems) < entities:
-        stems[random.choice((word(KANJI, 3), word(KANJI, 2) + word(KANA, 3), word(KANA, 5)))] = None
-    short_names = [stem + KINDS[number % len(KINDS)] for number, stem in enumerate(stems)]
+    word = partial(generated.word, random)
+    short_names = [stem + KINDS[number % len(KINDS)] for number, stem in enumerate(generated.stems(random, entities))]
     names = [random.choice(OWNERS) + name for name in short_names]
     asked = set(random.sample(range(entities), min(entities, QUESTIONS)))
     lookups: dict[str, list[Lookup]] = {"exact": [], "shortened": []}

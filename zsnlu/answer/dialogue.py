@@ -9,6 +9,7 @@ from zsnlu.answer.entries import answers_of, evidence_of, total_of
 from zsnlu.answer.wording import answer_message, reading_of, voice_for
 from zsnlu.kb.rows import RowSet, members
 from zsnlu.kb.schema.columns import Kind
+from zsnlu.parser.drafts import OutOfSteps
 from zsnlu.parser.parse import Candidate, Parse, Parser
 from zsnlu.query import stored
 from zsnlu.query.operators import Named, Things, Which
@@ -152,7 +153,10 @@ class Responder:
             return reply
         if not reading.sentence.question.words:
             return self._declined(mapping, Declined("unsure", say("unsure")), context)
-        parse = self.parser.parse(reading, now, last)
+        try:
+            parse = self.parser.parse(reading, now, last)
+        except OutOfSteps:
+            return self._declined(mapping, Declined("unsure", say("too_involved")), Context())
         chances = parse.chances()
         chance = max(chances)
         best = parse.candidates[chances.index(chance)]

@@ -14,6 +14,12 @@ def _offsets(lengths: np.ndarray) -> np.ndarray:
     return np.r_[0, np.cumsum(lengths)].astype(np.int64)
 
 
+def distinct(numbers: np.ndarray) -> np.ndarray:
+    """As `np.unique`, whose hashing is many times slower than a sort."""
+    ordered = np.sort(numbers, axis=None)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
 def pack_strings(name: str, strings: Sequence[str]) -> Arrays:
     encoded = [string.encode() for string in strings]
     lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))

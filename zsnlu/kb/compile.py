@@ -9,7 +9,7 @@ import numpy as np
 
 from zsnlu.errors import ZsnluError
 from zsnlu.kb.aliases import alias_name_columns, alias_predicates, alias_values
-from zsnlu.kb.arrays import Arrays, Ragged, pack_groups, pack_lists, pack_strings
+from zsnlu.kb.arrays import Arrays, Ragged, distinct, pack_groups, pack_lists, pack_strings
 from zsnlu.kb.graph import Graph
 from zsnlu.kb.hiding import without_hidden
 from zsnlu.kb.names import index_names
@@ -84,6 +84,5 @@ def read_kb(paths: Sequence[Path], name_column: str | None = None, settings: Set
 def _class_predicates(arrays: Arrays, classes: list[int]) -> list[tuple[int, list[int]]]:
     """The predicates that some member of each class has."""
     members, by_subject = Ragged(arrays, "members"), Ragged(arrays, "by_subject")
-    owned = ([by_subject[member] for member in members[kind].tolist()] for kind in classes)
-    found = (np.unique(arrays["facts"][np.concatenate(facts), 1]).tolist() for facts in owned)
+    found = (distinct(arrays["facts"][by_subject.gather(members[kind]), 1]).tolist() for kind in classes)
     return list(zip(classes, found, strict=True))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from marisa_trie import Trie
 
-from zsnlu.kb.arrays import Arrays, Ragged, pack_groups
+from zsnlu.kb.arrays import Arrays, Ragged, distinct, pack_groups
 from zsnlu.text.normal import fold, fold_normal, normalize
 from zsnlu.text.tokens import words_of
 
@@ -69,14 +69,14 @@ def _postings(keys: list[str], numbers: np.ndarray) -> Arrays:
     grams = np.r_[(codes[:-1] << 21 | codes[1:])[paired], codes[kanji]]
     owners = np.r_[owner[:-1][paired], owner[kanji]]
     del codes, owner
-    distinct = np.unique(grams)
-    packed = np.searchsorted(distinct, grams) << 32 | owners
+    known = distinct(grams)
+    packed = np.searchsorted(known, grams) << 32 | owners
     del grams
     packed.sort()
     packed = packed[np.r_[True, packed[1:] != packed[:-1]][: len(packed)]]
     return {
-        "grams": np.r_[distinct, 1 << 62],
-        **pack_groups("postings", packed >> 32, packed & 0xFFFFFFFF, len(distinct)),
+        "grams": np.r_[known, 1 << 62],
+        **pack_groups("postings", packed >> 32, packed & 0xFFFFFFFF, len(known)),
     }
 
 

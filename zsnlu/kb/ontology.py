@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from zsnlu.kb import vocabulary as v
+from zsnlu.kb.arrays import distinct
 from zsnlu.kb.flatten import Route, flatten
 from zsnlu.kb.graph import Predicate
 from zsnlu.kb.hiding import Terms
@@ -160,7 +161,7 @@ class Ontology:
             if not self.schema[thing]
             for literal in literals
         ]
-        for term in np.union1d(facts[:, 0], facts[~only_aliases[facts[:, 1]], 2]).tolist():
+        for term in distinct(np.r_[facts[:, 0], facts[~only_aliases[facts[:, 1]], 2]]).tolist():
             if self.literal[term]:
                 names.append((texts[term], term, Kind.VALUE))
             elif term in naming.names or texts[term].startswith(v.ROW):

@@ -10,12 +10,12 @@ def row_set(rows: np.ndarray) -> RowSet:
     if len(rows) <= _FEW:
         return sum(1 << row for row in set(rows.tolist()))
     bits = np.zeros(int(rows.max()) + 1, bool)
-    bits[rows] = True
+    bits[rows.astype(np.intp, copy=False)] = True
     return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
 
 
 def as_mask(rows: RowSet, size: int) -> np.ndarray:
-    """`size` is the number of rows in the KB."""
+    """`size` is the number of rows in the KB. At least one False follows the last of them."""
     packed = np.frombuffer(rows.to_bytes(size // 8 + 1, "little"), np.uint8)
     return np.unpackbits(packed, bitorder="little").view(bool)
 

@@ -69,6 +69,7 @@ class Alignment:
         cued |= {n for n, word in enumerate(utterance.words) if word.pos == "感動詞" and utterance.lemma(n + 1) == "の"}
         counted = [n for n, word in enumerate(utterance.words) if word.content or n in cued] or [0]
         self.tokens = counted[-_MOST_WORDS:]  # a word's place in this list is its slot
+        self.first_read = self.tokens[0] if len(counted) > _MOST_WORDS else 0
         self.slots = {token: slot for slot, token in enumerate(self.tokens)}
         self.bits = [1 << token for token in self.tokens]
         self.alike = [likeness.of(utterance.words[token]) for token in self.tokens]
@@ -89,6 +90,7 @@ class Alignment:
         for slot, table in self._narrowing():
             self.scores[slot, self.predicates + table] = _NEVER
         self.by_reader: list[list[float]] = self.scores.T.tolist()
+        self.evidence = cache(self._evidence)
         self.read = cache(
             lambda slot, reader: Part(self.by_reader[reader][slot], partial(self._features, slot, reader))
         )
@@ -175,7 +177,7 @@ class Alignment:
     def in_a_header(self, slots: list[int]) -> bool:
         return bool(slots and self.raw[slots, :, _LISTED].max(axis=1).all())
 
-    def evidence(self, slot: int, predicate: int) -> str:
+    def _evidence(self, slot: int, predicate: int) -> str:
         """The firmest way in which a word is known to speak of a header."""
         flags = self.raw[slot, predicate, _LISTED : _LISTED + Listed.SIBLING].tolist()
         return next((how.name.lower() for how in _FIRMEST if flags[how]), "likeness")

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, permutations, product
 
-import numpy as np
-
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.drafts import Draft, Step
 from zsnlu.parser.groundings.amounts import TIMES, in_base_unit
@@ -27,20 +25,24 @@ class Calculations:
         self.heads, self.space, self.utterance, self.draft = heads, heads.space, heads.utterance, draft
         self.rows, self.free, self.count = draft.node, heads.free(draft), draft.rows.bit_count()
         self.columns = heads.columns(draft)
-        self.amounts = [c for c in self.columns if c.kind == Kind.AMOUNT and c.holders & draft.rows]
 
     @cached_property
+    def amounts(self) -> list[Column]:
+        return [column for column in self.columns if column.kind == Kind.AMOUNT and column.holders & self.draft.rows]
+
+    @property
+    def dated(self) -> list[Column]:
+        return [column for column in self.columns if column.kind in (Kind.DATE, Kind.CLOCK)]
+
+    @property
     def _repeated_names(self) -> Column | None:
         """The name column, if some of these rows share a name."""
         name = self.draft.table and self.draft.table.name
-        return (
-            name
-            if name and 0 < len(np.unique(name.terms[self.space.store.cells(name, self.draft.rows)])) < self.count
-            else None
-        )
+        return name if name and 0 < self.space.store.distinct(name, self.draft.rows) < self.count else None
 
     def _cues(self, *names: str) -> list[Cue]:
-        return [cue for cue in self.utterance.found(*names) if not cue.tokens & ~self.free][-2:]
+        found = self.utterance.found(*names)
+        return found and [cue for cue in found if not cue.tokens & ~self.free][-2:]
 
     def _cued(self, cue: Cue, head: str) -> Step:
         return Step((self.space.flags(f"{head} by {cue.text}"),), cue.tokens)
@@ -162,11 +164,9 @@ class Calculations:
             yield "difference", self._cued(cue, "difference") + Step(tokens=words)
 
     def differences(self) -> Iterator[Draft]:
-        dated = [column for column in self.columns if column.kind in (Kind.DATE, Kind.CLOCK)]
-        years = bool(phrase("in_years").search(self.utterance.normal))
         for name, cued in self._contrasts() if self.count else ():
-            scale = _SCALES[name]
-            likely = self._likeliest(self.amounts + dated * (not scale), 4)
+            scale, years = _SCALES[name], bool(phrase("in_years").search(self.utterance.normal))
+            likely = self._likeliest(self.amounts + self.dated * (not scale), 4)
             for (one, other, step), column in product(list(self._pairs())[:3], likely[:3]):
                 program = Difference(one, column, other, column, scale, years)
                 yield self.heads.finish(
@@ -188,9 +188,8 @@ class Calculations:
                     yield self.heads.finish(self.draft, program, f"{name} of columns", step)
 
     def elapsed(self) -> Iterator[Draft]:
-        dated = [column for column in self.columns if column.kind in (Kind.DATE, Kind.CLOCK)]
         for cue in self._cues("elapsed", "elapsed_years") if 0 < self.count <= 3 else ():
-            for column in self._likeliest(dated, 2):
+            for column in self._likeliest(self.dated, 2):
                 program = Elapsed(self.rows, column, self.utterance.now.toordinal(), cue.name == "elapsed_years")
                 yield self.heads.finish(
                     self.draft, program, cue.name, self._cued(cue, cue.name) + self._use(column, "elapsed")

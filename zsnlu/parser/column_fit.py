@@ -39,7 +39,7 @@ class ColumnFit:
         self._products = np.array([word.products for word in alike]).reshape(len(alike), -1)
         self._maxima = np.concatenate([[word.of_header_words for word in alike], alignment.raw[:, :, _TAKEN]], axis=2)
         types, coarse = alignment.utterance.reading.sense.types, len(index.type_number)
-        self._types = np.c_[index.qtp[:, :coarse] @ types[:coarse], index.value_fits[:, :coarse] @ types[:coarse]]
+        self._types = np.array([own[:, :coarse] @ types[:coarse] for own in (index.qtp, index.value_fits)]).T
         self._counted = sum(alignment.bits)
         self._evidence, self._scores, self._part = (
             cache(self._find_evidence),

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,16 @@ _HOPE = 0.7
 _WINDOW = 6  # tokens before an amount or a cue that may say which column it is about
 
 
+class Effort(NamedTuple):
+    runs: int = 10  # how many programs are run
+    margin: float = 4.0  # what is further behind the best is given up
+    steps: int = 2000  # how many times a draft may be extended
+
+
+class OutOfSteps(Exception):
+    """A search that was cut short may have missed the right program, so nothing comes of it."""
+
+
 class Step(NamedTuple):
     """What adding something to a program does to its score."""
 
@@ -29,11 +40,13 @@ class Step(NamedTuple):
     beside: tuple[tuple[int, Part], ...] = ()  # a further cost for a slot, should that stay unread
 
     def __add__(self, other: "Step") -> "Step":  # type: ignore[override]
-        return Step(
-            self.parts + other.parts,
-            self.tokens | other.tokens,
-            self.readers + other.readers,
-            self.beside + other.beside,
+        return Step._make(
+            (
+                self.parts + other.parts,
+                self.tokens | other.tokens,
+                self.readers + other.readers,
+                self.beside + other.beside,
+            )
         )
 
 
@@ -63,13 +76,15 @@ class Draft:
     history: str = ""  # what has been done since the conditions: ranking and hops
     program: Program | None = None
     promise: float | None = None
+    readings: dict[int, int | None] | None = None
 
 
 class Workspace:
     """All that is worked out for one question."""
 
-    def __init__(self, utterance: Utterance, alignment: Alignment, margin: float) -> None:
-        self.margin = margin  # what is further behind the best is given up
+    def __init__(self, utterance: Utterance, alignment: Alignment, effort: Effort) -> None:
+        self.effort, self.margin, self.steps = effort, effort.margin, 0
+        self.slots_left = cache(lambda used: [slot for slot, bit in enumerate(alignment.bits) if not used & bit])
         self.utterance, self.alignment, self.fit = utterance, alignment, ColumnFit(alignment)
         self.store, self.weights, self.flags = alignment.likeness.store, alignment.weights, alignment.weights.flags
         self.all_tokens = token_set(0, utterance.size)
@@ -85,10 +100,7 @@ class Workspace:
         return sum({name.rows for name in self.names if name.rows.bit_count() == 1})
 
     def scope_of(self, rows: RowSet) -> RowSet:
-        scope = 0
-        for table in self.store.schema.tables:
-            scope |= table.rows | table.totals if (table.rows | table.totals) & rows else 0
-        return scope
+        return reduce(or_, (extent for extent in self.store.extents if extent & rows), 0)
 
     @cached_property
     def unread(self) -> list[Part]:
@@ -139,37 +151,42 @@ class Workspace:
         return Grounding(node, self.store.run(node).rows, self.scope_of(scope), span[0], span[1], sort, step)
 
     def extended(self, draft: Draft, step: Step, node: Rows | None = None, rows: RowSet | None = None) -> Draft:
-        read, unread, used = draft.read, draft.unread, draft.step.tokens | step.tokens
+        self.steps += 1
+        if self.steps > self.effort.steps:
+            raise OutOfSteps
+        read, unread, own, whole = draft.read, draft.unread, draft.own, draft.step + step
         for reader in step.readers:
-            read = list(map(max, read, self.alignment.by_reader[reader]))
+            read = [a if a > b else b for a, b in zip(read, self.alignment.by_reader[reader], strict=True)]
         if step.beside:
             unread = list(unread)
             for slot, part in step.beside:
                 unread[slot] += part.score
-        own = draft.own + sum([part.score for part in step.parts])
-        words = sum(
-            [a if a > b else b for a, b, bit in zip(read, unread, self.alignment.bits, strict=True) if not used & bit]
-        )
+        for part in step.parts:
+            own += part.score
+        score = own
+        for slot in self.slots_left(whole.tokens):
+            score += read[slot] if read[slot] > unread[slot] else unread[slot]
         return Draft(
             node or draft.node, draft.rows if rows is None else rows, draft.table, draft.groundings,
-            draft.step + step, read, unread, own, own + words, draft.history, draft.program,
+            whole, read, unread, own, score, draft.history, draft.program,
         )  # fmt: skip
 
     @cached_property
     def _best_readings(self) -> list[float]:
         """An operator may yet take a cue or a number, at no cost."""
         utterance, best = self.utterance, self.alignment.scores.max(axis=1).tolist()
-        cued = {n for cue in utterance.found(*utterance.cues) for n in range(cue.start, cue.end)}
+        cued = {n for cue in utterance.all_cues for n in range(cue.start, cue.end)}
         cued |= {n for span, *_ in utterance.amounts for n in range(*span)}
         return [max(score, 0) if n in cued else score for n, score in zip(self.alignment.tokens, best, strict=True)]
 
     def promise(self, draft: Draft) -> float:
         """Its score, with most of what later steps could gain from the words that it has left."""
         if draft.promise is None:
-            slots = zip(self._best_readings, draft.read, draft.unread, self.alignment.bits, strict=True)
-            used = draft.step.tokens
-            gains = [best - (a if a > b else b) for best, a, b, bit in slots if not used & bit and best > b]
-            draft.promise = draft.score + _HOPE * sum(gains)
+            best, read, unread, gain = self._best_readings, draft.read, draft.unread, 0.0
+            for slot in self.slots_left(draft.step.tokens):
+                if best[slot] > unread[slot]:
+                    gain += best[slot] - (read[slot] if read[slot] > unread[slot] else unread[slot])
+            draft.promise = draft.score + _HOPE * gain
         return draft.promise
 
     def worth(self, grounding: Grounding) -> float:
@@ -179,14 +196,14 @@ class Workspace:
 
     def readings(self, draft: Draft) -> dict[int, int | None]:
         """For each slot that no condition or cue took, its reader, or None if it is unread."""
-        by_reader, readers = self.alignment.by_reader, draft.step.readers
-        return {
-            slot: max(readers, key=lambda reader: by_reader[reader][slot])
-            if draft.read[slot] > draft.unread[slot]
-            else None
-            for slot, bit in enumerate(self.alignment.bits)
-            if not draft.step.tokens & bit
-        }
+        if draft.readings is None:
+            by_reader, read, unread = self.alignment.by_reader, draft.read, draft.unread
+            draft.readings = dict.fromkeys(self.slots_left(draft.step.tokens))
+            for reader in reversed(draft.step.readers):
+                for slot in draft.readings:
+                    if by_reader[reader][slot] == read[slot] > unread[slot]:
+                        draft.readings[slot] = reader
+        return draft.readings
 
     def parts_of(self, draft: Draft) -> list[Part]:
         """Their scores add up to the draft's."""

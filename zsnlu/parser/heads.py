@@ -21,7 +21,7 @@ _NOTHING = Step()
 
 def _agree(store: Store, column: Column, rows: RowSet) -> bool:
     few = column.kind != Kind.LIST and rows.bit_count() <= _FEW_ROWS and not rows & ~column.holders
-    return few and len(set(column.terms[store.cells(column, rows)].tolist())) == 1
+    return few and store.distinct(column, rows) == 1
 
 
 class Heads:
@@ -84,7 +84,7 @@ class Heads:
         else:
             yield self.finish(draft, Things(draft.node), "things")
         free, count = self.free(draft), draft.rows.bit_count()
-        if count == 1 and About(draft.node).shown(self.space.store, draft.rows):
+        if count == 1 and any(column.holders & draft.rows for column in self.space.store.describing):
             yield self.finish(
                 draft, About(draft.node), "about", Step(tokens=sum(c.tokens for c in self.utterance.found("about")[:1]))
             )
@@ -112,7 +112,7 @@ class Heads:
 
     def offered(self, draft: Draft) -> Iterator[Draft]:
         """山城か平城か: the values on offer say which column is asked."""
-        for options in (g for g in self.groundings if draft.rows.bit_count() == 1 and isinstance(g.node, Either)):
+        for options in (g for g in self.groundings if isinstance(g.node, Either) and draft.rows.bit_count() == 1):
             if len(asked := options.node.columns) == 1 and not options.step.tokens & draft.step.tokens:
                 flags = self.space.flags(f"offered {asked[0].kind} {bool(options.rows & draft.rows)}")
                 yield self.finish(draft, Values(draft.node, asked), "offered", options.step + Step((flags,)))

@@ -109,8 +109,7 @@ def judged(space: Workspace, draft: Draft, result: Result) -> Draft:
     if isinstance(program, Which):
         names.append(f"which of {_size(space.store.run(program.pending))} answers {bool(draft.groundings)}")
     if draft.rows.bit_count() > 1 and draft.rows.bit_count() < 20 and draft.table and draft.table.name:
-        terms = draft.table.name.terms[space.store.cells(draft.table.name, draft.rows)]
-        names.append(f"{head} of one name {len(set(terms.tolist())) == 1}")
+        names.append(f"{head} of one name {space.store.distinct(draft.table.name, draft.rows) == 1}")
     if any(column.kind == Kind.PROSE for column in draft.node.columns):
         names.append(f"{head} by prose")
     roles = roles_of_columns(program)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from statistics import median
 from typing import NamedTuple
 
 from zsnlu.kb.rows import members
@@ -11,7 +12,7 @@ from zsnlu.parser.alignment import Alignment
 from zsnlu.parser.calculations import Calculations
 from zsnlu.parser.checks import checks
 from zsnlu.parser.doubts import doubts
-from zsnlu.parser.drafts import Draft, Grounding, Workspace
+from zsnlu.parser.drafts import Draft, Effort, Grounding, Workspace
 from zsnlu.parser.faq import faq_entries
 from zsnlu.parser.followups import FollowUps
 from zsnlu.parser.groundings.combined import ground
@@ -34,11 +35,6 @@ from zsnlu.store.local import Store
 _DOUBTED, _SELECTIONS, _FEW_ROWS = 2, 13, 50
 
 
-class Effort(NamedTuple):
-    runs: int = 16  # how many programs are run
-    margin: float = 8.0  # what is further behind the best is given up
-
-
 _USUAL = Effort()
 
 
@@ -57,6 +53,7 @@ class Parse:
     space: Workspace
     candidates: list[Candidate]  # best first
     declining: list[Part]  # the parts of giving no program at all
+    passed_over: list[float]  # the likely scores of the programs that were not run
 
     def answer_key(self, candidate: Candidate) -> Hashable:
         """The same for results that say the same: a row or a link to it, a sum or the total that a sheet states."""
@@ -77,13 +74,15 @@ class Parse:
 
     def chances(self) -> list[float]:
         """For each candidate, the chance of its answer by whatever program."""
-        scores = [*(candidate.draft.score for candidate in self.candidates), sum(part.score for part in self.declining)]
+        scores = [candidate.draft.score for candidate in self.candidates]
+        scores += sum(part.score for part in self.declining), *self.passed_over
         top = max(scores)
         masses = [math.exp(score - top) for score in scores]
         keys, pooled = list(map(self.answer_key, self.candidates)), dict[Hashable, float]()
         for key, mass in zip(keys, masses, strict=False):
             pooled[key] = pooled.get(key, 0.0) + mass
-        return [pooled[key] / sum(masses) for key in keys]
+        whole = sum(masses)
+        return [pooled[key] / whole for key in keys]
 
 
 def _selections(
@@ -161,7 +160,7 @@ class Parser:
     def parse(self, reading: Reading, now: datetime, last: Program | None = None, effort: Effort = _USUAL) -> Parse:
         """`last` is the program that a follow-up may go on from."""
         utterance = Utterance(reading, now)
-        space = Workspace(utterance, Alignment(utterance, self.likeness), effort.margin)
+        space = Workspace(utterance, Alignment(utterance, self.likeness), effort)
         groundings = ground(space)
         heads = Heads(space, groundings)
         follow_ups = FollowUps(space, heads, last) if last else None
@@ -170,12 +169,17 @@ class Parser:
         if follow_ups:
             drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 6 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
-        running = _worth_running(follow_ups.pointed_at(drafts) if follow_ups else drafts, effort)
+        drafts = follow_ups.pointed_at(drafts) if follow_ups else drafts
+        running = _worth_running(drafts, effort)
         allowed = [draft for draft in running if not ruled_out(space, draft)]
-        candidates = _with_doubts(space, [_candidate(space, draft, last, not allowed) for draft in allowed or running])
+        tried = allowed or running
+        candidates = [_candidate(space, draft, last, not allowed) for draft in tried]
+        gain = median(candidate.draft.score - draft.score for candidate, draft in zip(candidates, tried, strict=True))
+        run = set(map(id, running))
+        passed_over = [draft.score + gain for draft in drafts if id(draft) not in run][: effort.runs]
         words = size_of(len(space.alignment.tokens))
         declining = [
             space.flags("decline", f"decline {words} words", f"decline {bool(last)} {bool(self.store.index.faq)}"),
             heads.by_signals("decline"),
         ]
-        return Parse(space, candidates, declining)
+        return Parse(space, _with_doubts(space, candidates), declining, passed_over)

@@ -26,12 +26,13 @@ def roles_of_columns(program: Program) -> dict[int, str]:
     """By predicate."""
     roles: dict[int, set[str]] = {}
     for node in walk(program):
-        if isinstance(node, Rows | Program):
-            role = _ROLES.get(type(node), "tested" if isinstance(node, Rows) else "asked")
-            own = (c for field in vars(node).values() for c in (field if type(field) is tuple else (field,)))
-            for column in (part for c in own if isinstance(c, Column) for part in c.parts or (c,)):
-                if column.predicate is not None:
-                    roles.setdefault(column.predicate, set()).add(role)
+        for field in vars(node).values() if isinstance(node, (Rows, Program)) else ():
+            for column in field if type(field) is tuple else (field,):
+                if type(column) is Column:
+                    role = _ROLES.get(type(node), "tested" if isinstance(node, Rows) else "asked")
+                    for part in column.parts or (column,):
+                        if part.predicate is not None:
+                            roles.setdefault(part.predicate, set()).add(role)
     return {predicate: "+".join(sorted(own)) for predicate, own in roles.items()}
 
 

@@ -1,9 +1,7 @@
 """Enumerate the rows that a question may be about: a beam over its conditions, then ranks and hops."""
 
 import math
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import takewhile
 
 from zsnlu.kb.schema.columns import Kind, Table
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
@@ -23,12 +21,17 @@ def likeliest(space: Workspace, drafts: Iterable[Draft], count: int) -> list[Dra
         key = draft.table, draft.rows, draft.step.tokens, frozenset(draft.step.readers), draft.history, goes_on
         distinct.setdefault(key, draft)
     least = next((space.promise(draft) - space.margin for draft in distinct.values() if draft.rows), -math.inf)
-    kept, seen = [], Counter[Hashable]()
-    for draft in takewhile(lambda draft: space.promise(draft) >= least, distinct.values()):
-        kind = draft.table, draft.history
-        seen.update((True, kind) if draft.rows else (False,))
-        if (seen[True] <= count or seen[kind] <= 2) if draft.rows else seen[False] <= _EMPTY:
-            kept.append(draft)
+    kept, with_rows, without, of_kind = [], 0, 0, dict[Hashable, int]()
+    for draft in distinct.values():
+        if space.promise(draft) < least:
+            break
+        if draft.rows:
+            kind, with_rows = (draft.table, draft.history), with_rows + 1
+            of_kind[kind] = of_kind.get(kind, 0) + 1
+            kept += [draft] * (with_rows <= count or of_kind[kind] <= 2)
+        else:
+            without += 1
+            kept += [draft] * (without <= _EMPTY)
     return kept
 
 
@@ -84,8 +87,8 @@ def narrowed(space: Workspace, draft: Draft, grounding: Grounding) -> Draft | No
 def conjunctions(space: Workspace, whole: list[Draft], groundings: list[Grounding]) -> list[Draft]:
     beam: list[Draft] = []
     for grounding in groundings:
-        found = [narrowed(space, draft, grounding) for draft in (*whole, *beam)]
-        beam = likeliest(space, [*beam, *filter(None, found)], BEAM)
+        if found := [new for draft in (*whole, *beam) if (new := narrowed(space, draft, grounding))]:
+            beam = likeliest(space, beam + found, BEAM)
     return likeliest(space, [*whole, *beam], BEAM)
 
 
@@ -105,7 +108,7 @@ def hops(space: Workspace, draft: Draft) -> Iterator[Draft]:
     after = draft.groundings[-1].end if draft.groundings else 0
     onwards = [column for column in store.links if column.holders & draft.rows]
     back = [column for column, targets in store.links.items() if targets & draft.rows] if draft.history else []
-    came_by = list(walk(draft.node))
+    came_by = walk(draft.node) if onwards or back else []
     if not space.utterance.found("same"):  # there and back again
         onwards = [c for c in onwards if not any(isinstance(p, Referring) and p.column is c for p in came_by)]
         back = [c for c in back if not any(isinstance(p, Referred) and p.column is c for p in came_by)]

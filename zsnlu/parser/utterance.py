@@ -52,8 +52,10 @@ class Utterance:
         ]
         self.cues: dict[str, list[Cue]] = {}
         for name, words in cue_patterns().items():
-            if found := [Cue(name, *self.covering(*match.span()), match[0]) for match in words.finditer(self.normal)]:
-                self.cues[name] = found[-_MOST_OF_A_KIND:]
+            if words.search(self.normal):
+                matches = list(words.finditer(self.normal))[-_MOST_OF_A_KIND:]
+                self.cues[name] = [Cue(name, *self.covering(*match.span()), match[0]) for match in matches]
+        self.all_cues = self.found(*self.cues)
         amounts = find_amounts(self.normal)[-2 * _MOST_OF_A_KIND :]
         self.amounts: list[tuple[TokenRange, int, Amount]] = [(self.covering(a, b), b, x) for a, b, x in amounts]
         times = find_times(self.normal, now)[-2 * _MOST_OF_A_KIND :]
@@ -71,7 +73,7 @@ class Utterance:
         return self.question.text[slice(*self.question.offsets(start, end))]
 
     def found(self, *names: str) -> list[Cue]:
-        return [cue for name in names for cue in self.cues.get(name, ())]
+        return [] if self.cues.keys().isdisjoint(names) else [c for name in names for c in self.cues.get(name, ())]
 
     def lemma(self, token: int) -> str:
         return self.words[token].lemma if 0 <= token < self.size else "$"
@@ -103,7 +105,7 @@ class Utterance:
 
     @cached_property
     def cued(self) -> TokenSet:
-        return reduce(or_, (cue.tokens for cue in self.found(*self.cues)), 0)
+        return reduce(or_, (cue.tokens for cue in self.all_cues), 0)
 
     @cached_property
     def compounds(self) -> list[TokenRange]:

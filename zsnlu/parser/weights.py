@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
+from operator import mul
 
 import numpy as np
 
 Features = dict[str, float]
 IN_A_GRAPH, GRAPH_SHARE = " (graph)", 0.35  # the copy of a feature that only RDF has, and its value
 _KNOTS = (0.0, 0.3, 0.55, 0.8)
+_ZEROS = repeat(0.0)
 
 
 class Part:
@@ -19,9 +22,14 @@ class Part:
         self.score, self.features = score, features
 
 
+@lru_cache(maxsize=2048)
+def _hinges(name: str) -> list[tuple[str, float]]:
+    return [(f"{name}>{knot}", knot) for knot in _KNOTS]
+
+
 def graded(name: str, value: float) -> Features:
     """A value in 0..1 as hinges, so that its effect can bend."""
-    return {f"{name}>{knot}": value - knot for knot in _KNOTS if value > knot}
+    return {hinge: value - knot for hinge, knot in _hinges(name) if value > knot}
 
 
 def size_of(count: int) -> str:
@@ -39,7 +47,9 @@ class Block:
 
     def expand(self, raw: np.ndarray) -> np.ndarray:
         """The last axis holds the grades, then the flags."""
-        return np.maximum(raw.take(self._source, axis=-1) - self._knots, 0)
+        expanded = raw.take(self._source, axis=-1)
+        expanded -= self._knots
+        return np.maximum(expanded, 0, out=expanded)
 
     @lru_cache(maxsize=256)  # noqa: B019  # blocks are constants
     def named(self, group: str) -> tuple[list[str], list[str]]:
@@ -68,8 +78,7 @@ class Weights:
         self.vector = lru_cache(256)(self._vector)
 
     def part(self, features: Features) -> Part:
-        weight = self.by_name.get
-        return Part(sum([weight(name, 0.0) * value for name, value in features.items()]), lambda: features)
+        return Part(sum(map(mul, map(self.by_name.get, features, _ZEROS), features.values())), features.copy)
 
     def _flags(self, *names: str) -> Part:
         return self.part(dict.fromkeys(names, 1.0))

@@ -1,6 +1,7 @@
 """How a word compares with each header and table of a KB, wherever it stands. It is kept, as words recur."""
 
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +65,10 @@ class WordLikeness:
         for number, text in enumerate(self.headers.texts):
             for character in set(text):
                 self._with_kanji.setdefault(character, []).append(number)
+        pairings = [self._pairings(number) for number in range(self.predicates)]
+        places = {pairing: at for at, pairing in enumerate(dict.fromkeys(chain.from_iterable(pairings)))}
+        self._all_pairings, self._paired = list(places), [places[pairing] for own in pairings for pairing in own]
+        self._paired_at = np.cumsum([0, *map(len, pairings)])[:-1]
         self.of, self.sort_of_names = lru_cache(2048)(self._of), lru_cache(256)(self._sort_of_names)
 
     def _sort_of_names(self, table: Table) -> str:
@@ -79,9 +84,15 @@ class WordLikeness:
         ]
         return max(sorted(sorts), key=sorts.count, default="things") if table.name else "codes"
 
+    def _pairings(self, predicate: int) -> list[str]:
+        return [f"as {self.shapes[predicate]}", *dict.fromkeys(f"for {own}" for own in self.headers.lemmas[predicate])]
+
     def lexical(self, lemma: str, predicate: int) -> Features:
-        pairs = (f"read {lemma} for {other}" for other in self.headers.lemmas[predicate])
-        return dict.fromkeys((f"read {lemma} as {self.shapes[predicate]}", *pairs), 1.0)
+        return {f"read {lemma} {pairing}": 1.0 for pairing in self._pairings(predicate)}
+
+    def _lexical_scores(self, lemma: str) -> np.ndarray:
+        weights = np.array([self.weights.by_name.get(f"read {lemma} {pairing}", 0.0) for pairing in self._all_pairings])
+        return np.add.reduceat(weights[self._paired], self._paired_at)
 
     def _shared_kanji(self, word: Word) -> np.ndarray:
         kanji, shared = {c for c in word.surface + word.lemma if c >= "一"}, np.zeros(self.predicates, np.float32)
@@ -100,7 +111,7 @@ class WordLikeness:
             )
             for table, keys in zip(tables, self.headers.table_keys, strict=True)
         ]
-        return np.c_[similarities[:, :TABLE_NAMES].max(axis=1), similarities[:, TABLE_NAMES:], spelled]
+        return np.column_stack([similarities[:, :TABLE_NAMES].max(axis=1), similarities[:, TABLE_NAMES:], spelled])
 
     def _of(self, word: Word) -> Likeness:
         index, headers, encoder = self.index, self.headers, self.index.language.encoder
@@ -109,15 +120,15 @@ class WordLikeness:
         exemplars, header_words = index.exemplars @ direction, headers.words @ direction
         plain = (headers.plain_words @ unit(plain_vector(encoder.table, word))).max(axis=1)
         products, wording = self.directions @ direction, sense.of_predicates
-        of_headers = np.stack([
+        of_headers = np.array([
             wording, products[:, 0], header_words.max(axis=1), plain, exemplars[:, PHRASINGS].max(axis=1),
             exemplars[:, VALUES].max(axis=1), products[:, 1], products[:, 2],
             np.exp(6 * (wording - sense.best_predicate)), np.exp(4 * np.minimum(0, wording - sense.best_theme)),
             self._shared_kanji(word),
-        ], axis=1)  # fmt: skip
+        ]).T  # fmt: skip
         for number in {n for key in (word.key, word.reading) for n, how in headers.listed.get(key, ()) if how < 2}:
             header_words[number, [n for n, key in enumerate(headers.keys[number]) if key == word.key]] = 1
-        lexical = np.array([self.weights.part(self.lexical(word.lemma, n)).score for n in range(self.predicates)])
+        lexical = self._lexical_scores(word.lemma)
         of_tables = self._of_tables(word, direction)
         best = sense.best_theme, sense.best_predicate
         return Likeness(vector, size, *best, of_headers, header_words, of_tables, products * size, lexical)

@@ -1,6 +1,5 @@
 """The two types of node: `Rows`, which picks things, and `Program`, which asks something of them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -101,8 +100,11 @@ class Program:
         raise NotImplementedError
 
 
-def walk(node: object) -> Iterator[object]:
+def walk(node: object) -> list[object]:
     """All that a program is made of, at any depth."""
-    yield node
-    for field in node if isinstance(node, tuple) else vars(node).values() if isinstance(node, Rows | Program) else ():
-        yield from walk(field)
+    found: list[object] = [node]
+    for part in found:
+        if isinstance(part, (Rows, Program)):
+            for field in vars(part).values():
+                found += field if type(field) is tuple else (field,)
+    return found

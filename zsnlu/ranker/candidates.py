@@ -8,7 +8,7 @@ from Levenshtein import ratio
 from zsnlu.kb.index.entries import short_label
 from zsnlu.kb.names import Key, Kind
 from zsnlu.ranker.surface import common_length, tell_apart
-from zsnlu.ranker.tagged import TaggedQuestion, contains, overlaps
+from zsnlu.ranker.tagged import TaggedQuestion, overlaps
 from zsnlu.text.normal import fold
 from zsnlu.text.question import TokenRange
 
@@ -24,7 +24,8 @@ class Candidate(NamedTuple):
 
 
 def within(span: TokenRange, others: Iterable[TokenRange]) -> bool:
-    return any(other != span and contains(other, span) for other in others)
+    start, end = span
+    return any(first <= start and end <= last and last - first > end - start for first, last in others)
 
 
 def name_spans(sentence: TaggedQuestion, naming: list[float]) -> list[TokenRange]:
@@ -34,7 +35,7 @@ def name_spans(sentence: TaggedQuestion, naming: list[float]) -> list[TokenRange
         return [span for span in tagged if sentence.question.key(*span)]
     exact = [span for span in whole if not within(span, whole)]
     loose = [*whole, *sentence.mentions.sounding, *sentence.mentions.partial, *sentence.likely_runs(naming, 0.2)]
-    likely = [span for span in loose if max(naming[span[0] : span[1]]) > _LEAST_CHANCE]
+    likely = [span for span in dict.fromkeys(loose) if max(naming[span[0] : span[1]]) > _LEAST_CHANCE]
     free = [span for span in likely if span in whole or not within(span, whole)]
     # A long name that is spelled out in full is not taken apart.
     long = [span for span, key in whole.items() if len(key.text) >= _LONG_NAME and key.owners[0][1] == Kind.NAME]

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from zsnlu.kb.arrays import distinct
 from zsnlu.kb.index.catalogue import Index
 from zsnlu.kb.index.words import Fit
 from zsnlu.kb.rows import RowSet, as_mask, members, row_set
 from zsnlu.kb.schema.columns import Column, Kind, Table
-from zsnlu.text.cues import CUES
-from zsnlu.text.normal import fold
+from zsnlu.text.cues import CUES, pattern
+from zsnlu.text.normal import fold, normalize
 
 _FEW_ROWS = 4
 _UNKNOWN_VALUES = [fold(word) for word in CUES["unknown_values"].split()]
@@ -28,8 +29,10 @@ class Store:
         self.index, self.graph, self.schema, self.words = index, index.graph, index.schema, index.words
         self.size = len(self.schema.things)
         self.everything: RowSet = (1 << self.size) - 1
+        self.extents = [table.rows | table.totals for table in self.schema.tables]
         self.run: Callable[[Any], Any] = lru_cache(1024)(lambda node: node.run(self))
         self.cells = lru_cache(1024)(self._cells)
+        self.distinct = lru_cache(256)(lambda column, rows: len(distinct(column.terms[self.cells(column, rows)])))
         self.joined = lru_cache(256)(self._joined)
         self.ends = lru_cache(256)(self._ends)
         self.known = lru_cache(1024)(self._known)
@@ -38,7 +41,7 @@ class Store:
     def _cells(self, column: Column, rows: RowSet) -> np.ndarray:
         rows &= column.holders
         if rows.bit_count() > _FEW_ROWS:
-            return np.flatnonzero(as_mask(rows, self.size)[column.rows])
+            return np.flatnonzero(as_mask(rows, self.size).take(column.rows))
         edges = column.rows.searchsorted([edge for row in members(rows) for edge in (row, row + 1)]).tolist()
         return np.array(
             [at for first, end in zip(edges[::2], edges[1::2], strict=True) for at in range(first, end)], int
@@ -71,7 +74,7 @@ class Store:
 
     @staticmethod
     def where(column: Column, chosen: np.ndarray) -> RowSet:
-        return row_set(column.rows[chosen])
+        return row_set(column.rows.compress(chosen) if chosen.dtype == bool else column.rows[chosen])
 
     def by_row(self, column: Column, values: np.ndarray) -> np.ndarray:
         """A column's numbers spread over all rows, with NaN where there is none."""
@@ -91,6 +94,12 @@ class Store:
         return [c for c in self.schema.columns if c.kind != Kind.COORDINATE and not np.isnan(c.low).all()]
 
     @cached_property
+    def describing(self) -> list[Column]:
+        """All columns but names, coordinates and remarks, which owners write for themselves."""
+        columns = (column for column in self.schema.columns if column.kind not in (Kind.NAME, Kind.COORDINATE))
+        return [column for column in columns if not pattern("remarks").search(normalize(column.label))]
+
+    @cached_property
     def links(self) -> dict[Column, RowSet]:
         """The columns that refer to rows, each with the rows that it refers to."""
         found = ((column, column.targets[column.targets >= 0]) for column in self.schema.columns)
@@ -102,7 +111,7 @@ class Store:
 
     def leading_to(self, column: Column, rows: RowSet) -> np.ndarray:
         """Which cells refer to one of these rows."""
-        return as_mask(rows, self.size)[column.targets] & (column.targets >= 0)
+        return as_mask(rows, self.size).take(column.targets)  # -1 falls on its padding
 
     def thing(self, row: int) -> int:
         return int(self.schema.things[row])
@@ -113,7 +122,7 @@ class Store:
 
     def table_of(self, row: int) -> Table | None:
         """The narrowest that holds it."""
-        holding = (table for table in self.schema.tables if (table.rows | table.totals) >> row & 1)
+        holding = (table for table, extent in zip(self.schema.tables, self.extents, strict=True) if extent >> row & 1)
         return min(holding, key=lambda table: table.rows.bit_count(), default=None)
 
     def texts(self, column: Column, row: int) -> list[str]:

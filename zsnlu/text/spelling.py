@@ -3,29 +3,34 @@
 import re
 import tomllib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from zsnlu.paths import RESOURCES, read_rows
 from zsnlu.text.normal import fold
 from zsnlu.text.numerals import KANJI_NUMERALS, read_number
-from zsnlu.text.tokens import Token
+from zsnlu.text.tokens import Token, Word
 
 _LETTERS = tomllib.loads((RESOURCES / "language" / "spelling.toml").read_text(encoding="utf-8"))
 _VARIANTS = str.maketrans(dict(map(tuple, _LETTERS["variants"].split())))
 _KANJI_NUMBER = re.compile(f"[{KANJI_NUMERALS}]*十[{KANJI_NUMERALS}]*")
+OWNER_PREFIX = re.compile(_LETTERS["owner_prefix"])
 _ASKING = "asking.tsv"
 _GA_IN_A_NAME = re.compile("(?<=[一-鿿])が(?=[一-鿿])")
 
 
+@lru_cache(maxsize=20_000)
+def _spelling(word: Word) -> str:
+    is_number = "十" in word.surface and _KANJI_NUMBER.fullmatch(word.surface)
+    return f"{read_number(word.surface):.0f}" if is_number else word.key.translate(_VARIANTS)
+
+
 def spellings(tokens: Sequence[Token]) -> list[str]:
     """Each token folded. Unlike `fold`, this keeps 2.5 apart from 25."""
-    found = [token.word.key.translate(_VARIANTS) for token in tokens]
-    for number, token in enumerate(tokens):
-        if token.surface == "." and 0 < number < len(tokens) - 1:
+    found = [_spelling(word) for word, _, _ in tokens]
+    for number in range(1, len(tokens) - 1):
+        if tokens[number].word.surface == ".":
             between_digits = tokens[number - 1].surface[-1].isdigit() and tokens[number + 1].surface[0].isdigit()
             found[number] = "." if between_digits else ""
-        elif "十" in token.surface and _KANJI_NUMBER.fullmatch(token.surface):
-            found[number] = f"{read_number(token.surface):.0f}"
     return found
 
 

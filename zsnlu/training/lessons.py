@@ -13,7 +13,8 @@ from zsnlu.answer.entries import answers_of, total_of
 from zsnlu.evaluation.gold import Gold
 from zsnlu.evaluation.metrics import is_right
 from zsnlu.kb.schema.columns import Column
-from zsnlu.parser.parse import Candidate, Effort, Parse, Parser
+from zsnlu.parser.drafts import Effort
+from zsnlu.parser.parse import Candidate, Parse, Parser
 from zsnlu.parser.weights import GRAPH_SHARE, IN_A_GRAPH, Part
 from zsnlu.query.operators import Lacking, OpenAt, Referred, Referring, Unknown
 from zsnlu.query.operators.absent import is_absent
@@ -22,7 +23,7 @@ from zsnlu.store.local import Store
 from zsnlu.training.courses import Course, Lesson
 from zsnlu.training.thinning import NO_COLUMN, NO_THING
 
-_EFFORTS = Effort(20, 10.0), Effort(90, 22.0)  # the second is for when the first finds nothing right
+_EFFORTS = Effort(20, 10.0, 10**6), Effort(90, 22.0, 10**6)  # the second is for when the first finds nothing right
 _MOST_WRONG, _MOST_RIGHT, _STRAY_CONTEXT = 28, 8, 0.12
 _ABSENT = ("oos", NO_THING, NO_COLUMN)
 _USUAL_TIME = "2027-01-15T14:00+09:00"

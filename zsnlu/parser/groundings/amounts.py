@@ -115,7 +115,7 @@ def _bounded(space: Workspace, span: TokenRange, said: Bound, amount: Amount, so
             f"bound {kind} {_plausibility(column, low, high)}", f"bound among {min(len(sure), 3)} {sureness}",
             f"bound {source} preamble {span[0] < utterance.preamble}",
             f"bound {sureness} counted {counter[-2:] * (not counter.isdecimal())}",
-            *(f"bound after cue {cue.name}" for cue in utterance.found(*utterance.cues) if 0 <= span[0] - cue.end <= 1),
+            *(f"bound after cue {cue.name}" for cue in utterance.all_cues if 0 <= span[0] - cue.end <= 1),
             f"bound counter in header {counter in column.label and not counter.isdecimal()} {sureness}",
         ]  # fmt: skip
         for relation in relations:

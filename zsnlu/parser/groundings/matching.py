@@ -58,7 +58,7 @@ def _spelled(space: Workspace) -> Iterator[Match]:
     utterance, index = space.utterance, space.store.words
     words, written = utterance.words, spellings(utterance.question.tokens)
     heard = [word.reading if word.key == piece else piece for word, piece in zip(words, written, strict=True)]
-    for start in range(utterance.size):
+    for start in range(space.alignment.first_read, utterance.size):
         if not written[start] or _inside_a_number(written, space, start):
             continue
         for how, pieces in zip(PLAIN, (written, heard), strict=True):
@@ -70,11 +70,12 @@ def _spelled(space: Workspace) -> Iterator[Match]:
                     continue
                 text = text if index.occurs(text) or len(text) < _LONG_WORD else text.rstrip("ー")
                 by_sound = how == "heard"
-                hits = index.hits(text, by_sound) if index.occurs(text) and len(text) > by_sound * 2 - 1 else ()
                 bounded = words[start].content and (words[end - 1].content or len(text) > 2)
                 least = _least_fit(text, script(words[start].surface[0]), bounded, by_sound)
                 least = max(least, Fit.PART if words[end - 1].noun else Fit.WORD)
-                yield from (Match(start, end, text, how, hit) for hit in hits if hit.fit >= least)
+                if least <= Fit.WHOLE and len(text) > by_sound * 2 - 1:
+                    hits = index.hits(text, by_sound)
+                    yield from (Match(start, end, text, how, hit) for hit in hits if hit.fit >= least)
 
 
 def _longest(space: Workspace, matches: list[Match]) -> list[Match]:
@@ -102,6 +103,8 @@ def _longest(space: Workspace, matches: list[Match]) -> list[Match]:
             if columns[hit.column].kind in (Kind.ADDRESS, Kind.PROSE) and hit.fit == Fit.WORD:
                 kept = [m for m in kept if m not in same or m.how != how]
             kept.append(match)
+        if len(kept) > 2 * _MOST_MATCHES:
+            break
     return kept[:_MOST_MATCHES]
 
 
@@ -192,7 +195,7 @@ def in_the_sentence(space: Workspace, start: int, end: int, sort: str) -> Featur
     features[f"{sort} in preamble"] = start < utterance.preamble
     features[f"{sort} attached {utterance.attached(start)} {utterance.attached(end)}"] = 1
     tokens = token_set(start, end)
-    features |= {f"words in cue {cue.name}": 1 for cue in utterance.found(*utterance.cues) if not tokens & ~cue.tokens}
+    features |= {f"words in cue {cue.name}": 1 for cue in utterance.all_cues if not tokens & ~cue.tokens}
     features[f"{sort} in a header"] = space.alignment.in_a_header(space.alignment.slots_in(start, end))
     features[f"{sort} without a noun"] = not any(word.noun for word in utterance.words[start:end])
     features[f"{sort} quoted"] = utterance.lemma(start - 1) in "「『" and utterance.lemma(end) in "」』"

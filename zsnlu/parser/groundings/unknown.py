@@ -26,7 +26,7 @@ def unknown(space: Workspace, start: int, end: int, sort: str = UNKNOWN) -> Grou
         *(f"{sort} {what}" for word in words for what in (f"word {word.lemma}", word.detail)),
         *[f"{sort} amount"] * any(token_set(*span) & tokens for span, *_ in utterance.amounts),
         *[f"{sort} time"] * any(token_set(*span) & tokens for span, _ in utterance.times),
-        *(f"{sort} cue {cue.name}" for cue in utterance.found(*utterance.cues) if cue.tokens & tokens),
+        *(f"{sort} cue {cue.name}" for cue in utterance.all_cues if cue.tokens & tokens),
     ]
     features = dict.fromkeys(names, 1.0) | in_the_sentence(space, start, end, sort)
     features |= graded(f"{sort} like a header", float(alignment.raw[strange, :, 0].max(axis=1).min()))

@@ -30,4 +30,4 @@ class Lacking(Program):
 
 
 def is_absent(program: Program) -> bool:
-    return any(isinstance(part, Lacking | Unknown) for part in walk(program))
+    return not {Lacking, Unknown}.isdisjoint(map(type, walk(program)))

@@ -21,7 +21,7 @@ class Count(Program):
     def answer(self, store: Store, rows: RowSet) -> Result:
         if self.column is None:
             return Result(number=rows.bit_count(), unit=say("counter"))
-        distinct = len(np.unique(self.column.terms[store.cells(self.column, rows)]))
+        distinct = store.distinct(self.column, rows)
         return Result(number=distinct, unit=say("kinds")) if distinct else Result(reason="no_fact")
 
     def sparql(self, writer: Writer) -> str:

@@ -11,8 +11,6 @@ from zsnlu.query.program import Program, Result, Rows
 from zsnlu.query.sparql import Writer, query, union
 from zsnlu.query.voice import MOST_LISTED, Voice, brief, listed, say
 from zsnlu.store.local import Cells, Store
-from zsnlu.text.cues import pattern
-from zsnlu.text.normal import normalize
 
 
 @dataclass(frozen=True)
@@ -75,13 +73,12 @@ class Values(Program):
 
 @dataclass(frozen=True)
 class About(Values):
-    """All that is known of one thing, but for remarks, which owners write for themselves."""
+    """All that describes one thing."""
 
     asked: tuple[Column, ...] = ()
 
     def shown(self, store: Store, rows: RowSet) -> list[Cells]:
-        columns = [c for c in store.columns_of(rows) if c.kind not in (Kind.NAME, Kind.COORDINATE)]
-        return [Cells(c, store.cells(c, rows)) for c in columns if not pattern("remarks").search(normalize(c.label))]
+        return [Cells(column, store.cells(column, rows)) for column in store.describing if column.holders & rows]
 
 
 @dataclass(frozen=True)

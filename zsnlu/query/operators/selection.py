@@ -34,7 +34,7 @@ class _Several(Rows):
 
     @property
     def columns(self) -> tuple[Column, ...]:
-        return tuple(dict.fromkeys(column for part in self.parts for column in part.columns))
+        return tuple({column: None for part in self.parts for column in part.columns})
 
     def support(self, store: Store, rows: RowSet) -> list[Cells]:
         return [cells for part in self.parts for cells in part.support(store, rows)]
