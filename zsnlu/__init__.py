@@ -5,8 +5,20 @@ nlu.ask("博物館はいくら?").message
 """
 
 from zsnlu.api import NLU, load
-from zsnlu.errors import ZsnluError
+from zsnlu.errors import EndpointError, ZsnluError
 from zsnlu.results import Answer, Context, Entry, Mapping, Span, Triple
 from zsnlu.version import __version__
 
-__all__ = ["NLU", "Answer", "Context", "Entry", "Mapping", "Span", "Triple", "ZsnluError", "__version__", "load"]
+__all__ = [
+    "NLU",
+    "Answer",
+    "Context",
+    "EndpointError",
+    "Entry",
+    "Mapping",
+    "Span",
+    "Triple",
+    "ZsnluError",
+    "__version__",
+    "load",
+]

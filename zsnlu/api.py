@@ -5,7 +5,10 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
+from numbers import Real
 from pathlib import Path
+from types import UnionType
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeGuard
 
 from zsnlu.answer.dialogue import DEFAULT_THRESHOLD, Responder
@@ -21,7 +24,7 @@ from zsnlu.query.voice import say
 from zsnlu.ranker.reading import Reading
 from zsnlu.results import Answer, Context, Mapping
 from zsnlu.settings import NO_SETTINGS, Settings, read_settings
-from zsnlu.settings.matching import Matcher, word_unmatched
+from zsnlu.settings.matching import UNTITLED, Matcher, word_unmatched
 from zsnlu.settings.rules import Topic
 from zsnlu.store.local import Store
 from zsnlu.text.clock import in_japan
@@ -32,14 +35,16 @@ if TYPE_CHECKING:
     import rdflib
     from pyoxigraph import Quad
 
+    from zsnlu.kb.endpoint.client import Endpoint
+
 StrPath = str | os.PathLike[str]
 KB: TypeAlias = "StrPath | Iterable[StrPath] | rdflib.Graph | pandas.DataFrame | dict[str, pandas.DataFrame]"
 _SLOW_TO_CHECKSUM = 512 << 20  # a larger file is held to its limits before the cache reads all of it
 
 
 def _probability(threshold: float) -> float:
-    if not 0 <= threshold <= 1:
-        raise UsageError(f"the threshold is {threshold}. Give a probability between 0 and 1.")
+    if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
+        raise UsageError(f"the threshold is {threshold!r}. Give a probability between 0 and 1.")
     return threshold
 
 
@@ -53,11 +58,17 @@ class NLU:
         domain: DomainVectors | None = None,
         threshold: float = DEFAULT_THRESHOLD,
         settings: Settings = NO_SETTINGS,
+        endpoint: "Endpoint | None" = None,
     ) -> None:
         self.model, self.index, self.threshold = model, index, _probability(threshold)
         self.settings = settings
         self._domain = domain or DomainVectors(model.language.encoder.table)
-        self._responder = Responder(Store(index), model.parser)
+        store, runners = Store(index), None
+        if endpoint:
+            from zsnlu.remote.runner import Runner, Source
+
+            runners = partial(Runner, Source(endpoint, store))
+        self._responder = Responder(store, model.parser, runners)
 
     def __reduce__(self) -> NoReturn:
         raise UsageError(
@@ -136,7 +147,7 @@ def _build(quads: Iterable["Quad"], model: Model, matcher: Matcher) -> Compiled:
         return compile_index(quads, model.language, matcher)
 
 
-def _compile(kb: KB, model: Model, name_column: str | None, settings: Settings) -> Compiled:
+def _compile(kb: "KB | None", model: Model, name_column: str | None, settings: Settings) -> Compiled:
     matcher = Matcher(settings)
     if frames := _frames(kb):
         from zsnlu.kb.read import read_frames
@@ -165,19 +176,46 @@ def _compile(kb: KB, model: Model, name_column: str | None, settings: Settings) 
     )
 
 
+def _harvest(url: str, model: Model, settings: Settings, refresh: bool) -> tuple[Compiled, "Endpoint"]:
+    from zsnlu.kb.endpoint.catalogue import Endpoint, catalogue
+
+    endpoint, matcher = Endpoint(url), Matcher(settings)
+    matcher.graph_titles.append(UNTITLED)
+    names = [rule.target for rule in settings.rules if rule.topic == Topic.NAME]
+    depends_on = [model.digest, settings.rules] if model.digest else None
+    return catalogue(endpoint, depends_on, names, lambda quads: _build(quads, model, matcher), refresh), endpoint
+
+
+def _check_types(**given: tuple[object, type | UnionType]) -> None:
+    for name, (value, allowed) in given.items():
+        if value is not None and not isinstance(value, allowed):
+            raise UsageError(f"{name} cannot be {type(value).__name__}. See help(zsnlu.load) for what it takes.")
+
+
 def load(
-    kb: KB,
+    kb: "KB | None" = None,
     *more: StrPath,
+    endpoint: str | None = None,
+    refresh: bool = False,
     settings: StrPath | None = None,
     model: StrPath | Model | None = None,
     name_column: str | None = None,
     domain_vectors: StrPath | None = None,
     threshold: float = DEFAULT_THRESHOLD,
 ) -> NLU:
-    """Open a KB: RDF or table files, an `rdflib.Graph`, or DataFrames.
+    """Open a KB: RDF or table files, an `rdflib.Graph`, DataFrames, or the URL of a SPARQL `endpoint`.
 
-    `settings` is the owner's TOML file, and `model` a folder that `train` wrote.
+    `refresh` harvests the endpoint's catalogue even if the cached one is fresh. `settings` is the path of the owner's
+    TOML file, `model` that of a folder that `train` wrote, and `name_column` a header.
     """
+    path = str | os.PathLike
+    _check_types(
+        endpoint=(endpoint, str), settings=(settings, path), model=(model, path | Model),
+        name_column=(name_column, str), domain_vectors=(domain_vectors, path),
+    )  # fmt: skip
+    _probability(threshold)
+    if (kb is None) == (endpoint is None) or (refresh and endpoint is None):
+        raise UsageError("give either a KB or an endpoint. Only an endpoint can be refreshed.")
     if more:
         if not isinstance(kb, str | os.PathLike):
             raise UsageError("give the KB as one list, as separate paths, or as one graph, but not mixed.")
@@ -186,7 +224,12 @@ def load(
     if not isinstance(model, Model):
         model = Model.load(DEFAULT_MODEL if model is None else Path(model))
     domain = DomainVectors.load(model.language.encoder.table, domain_vectors)
-    nlu = NLU(model, Index(_compile(kb, model, name_column, given), model.language), domain, threshold, given)
+    compiled, remote = (
+        (_compile(kb, model, name_column, given), None)
+        if endpoint is None
+        else _harvest(endpoint, model, given, refresh)
+    )
+    nlu = NLU(model, Index(compiled, model.language), domain, threshold, given, remote)
     for sentence in nlu.unmatched_settings:
         logging.getLogger("zsnlu").warning("%s", sentence)
     return nlu

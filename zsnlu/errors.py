@@ -11,6 +11,10 @@ class UsageError(ZsnluError):
     """A wrong call."""
 
 
+class EndpointError(ZsnluError):
+    """A SPARQL endpoint that is down, or whose replies cannot be used."""
+
+
 def require(module: str, extra: str) -> None:
     if find_spec(module) is None:
         raise ZsnluError(

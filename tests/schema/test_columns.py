@@ -6,9 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zsnlu.kb.schema.columns import Kind
-from zsnlu.kb.schema.contents import read_column
+from zsnlu.kb.schema.contents import ColumnReader
 from zsnlu.kb.schema.headers import Header
 from zsnlu.kb.schema.lists import items
+
+
+def read_column(header, texts, filled):
+    datatypes = [""] * len(texts)
+    return ColumnReader(header, texts, datatypes, len(texts), filled, None).read(texts, datatypes)
 
 
 def cases(text):
@@ -17,7 +22,7 @@ def cases(text):
 
 def read(header, cells, unit=""):
     texts = cells.split("|")
-    return read_column(Header(header, unit), texts, [""] * len(texts), 2 * len(texts), None)
+    return read_column(Header(header, unit), texts, 2 * len(texts))
 
 
 @pytest.mark.parametrize(("header", "cells", "kind"), cases("""
@@ -163,6 +168,6 @@ HEADERS = "列 料金 開催日 年度 営業時間 定休日 年齢 緯度 タ�
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(HEADERS.split()), st.lists(st.text(LETTERS, min_size=1, max_size=12), min_size=1, max_size=4))
 def test_any_cells_give_ordered_intervals(header, texts):
-    contents = read_column(Header(header), texts, [""] * len(texts), len(texts), None)
+    contents = read_column(Header(header), texts, len(texts))
     for low, high in zip(contents.low, contents.high, strict=True):
         assert low <= high or (isnan(low) and isnan(high))

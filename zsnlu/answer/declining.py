@@ -25,8 +25,8 @@ class Declined(NamedTuple):
 
 def _which(candidate: Candidate, voice: Voice) -> Declined:
     store, reason = voice.store, candidate.result.reason
-    rows = candidate.program.subject(store)
-    for column in candidate.program.columns[:1]:
+    rows = candidate.outcome.program.subject(store)
+    for column in candidate.outcome.program.columns[:1]:
         rows = rows & column.holders or rows
     choices = things(store, members(rows)[: MOST_LISTED if reason == "which_entity" else _EXAMPLES])
     names = [say("aside", text=brief(c.label), aside=brief(c.detail)) if c.detail else brief(c.label) for c in choices]
@@ -34,15 +34,17 @@ def _which(candidate: Candidate, voice: Voice) -> Declined:
         names = [say("choice", number=number, name=name) for number, name in enumerate(names, 1)]
     more = rows.bit_count() - len(names) if reason == "which_entity" else 0
     offered = say("more", values=listed(names), count=more) if more else listed(names)
-    columns = say("and").join(map(voice.column, candidate.program.columns))
+    columns = say("and").join(map(voice.column, candidate.outcome.program.columns))
     return Declined(reason, say(reason, column=columns, choices=offered), tuple(choices))
 
 
 def understood(candidate: Candidate, voice: Voice) -> Declined:
     """The question was read, and the KB has no answer to it."""
-    program, store, reason = candidate.program, voice.store, candidate.result.reason
+    program, store, reason = candidate.outcome.program, voice.store, candidate.result.reason
     if reason.startswith("which"):
         return _which(candidate, voice)
+    if reason == "too_large":
+        return Declined(reason, say(reason))
     rows, columns = program.subject(store), say("and").join(map(voice.column, program.columns))
     if (
         isinstance(rank := program.rows, Rank)

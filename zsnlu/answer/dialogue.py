@@ -1,5 +1,6 @@
 """Answer one turn when that is safe, ask back when a reading is only likely, and say what the next may refer to."""
 
+from collections.abc import Callable
 from collections.abc import Mapping as Table
 from dataclasses import replace
 from datetime import datetime
@@ -9,12 +10,13 @@ from zsnlu.answer.entries import answers_of, evidence_of, total_of
 from zsnlu.answer.wording import answer_message, reading_of, voice_for
 from zsnlu.kb.rows import RowSet, members
 from zsnlu.kb.schema.columns import Kind
+from zsnlu.kb.vocabulary import BASE
 from zsnlu.parser.drafts import OutOfSteps
-from zsnlu.parser.parse import Candidate, Parse, Parser
+from zsnlu.parser.parse import Candidate, Parse, Parser, Runner
 from zsnlu.query import stored
 from zsnlu.query.operators import Named, Things, Which
 from zsnlu.query.operators.absent import is_absent
-from zsnlu.query.program import Program
+from zsnlu.query.program import Outcome, Program, outcome_of
 from zsnlu.query.sparql import TooLong, Writer
 from zsnlu.query.voice import Voice, say
 from zsnlu.ranker.reading import Reading
@@ -47,19 +49,28 @@ def _explanations(parse: Parse, chances: list[float]) -> tuple[ProgramExplanatio
     return tuple(found)
 
 
+def _ids(store: Store, rows: RowSet) -> tuple[str, ...]:
+    few = members(rows) if rows.bit_count() <= _MOST_REMEMBERED else ()
+    return tuple(store.graph.text(store.thing(row)) for row in few)
+
+
 class Responder:
-    def __init__(self, store: Store, weights: Table[str, float]) -> None:
-        self.store, self.parser = store, Parser(store, weights)
+    def __init__(self, store: Store, weights: Table[str, float], runners: Callable[[], Runner] | None = None) -> None:
+        """`runners` makes one for each turn, if the facts are at an endpoint and `store` is its catalogue."""
+        self.store, self.parser, self._runners = store, Parser(store, weights), runners
 
-    def _ids(self, rows: RowSet) -> tuple[str, ...]:
-        few = members(rows) if rows.bit_count() <= _MOST_REMEMBERED else ()
-        return tuple(self.store.graph.text(self.store.thing(row)) for row in few)
-
-    def _context(self, text: str, program: Program, choices: tuple[str, ...] = (), pending: bool = False) -> Context:
-        store, mentioned = self.store, program.mentioned()
-        found = self._ids(store.run(mentioned).rows) if mentioned != program.rows else ()
-        subjects = () if choices else self._ids(program.subject(store))
-        return Context(text * pending, subjects, found, choices, stored.dump(store, program))
+    def _context(
+        self,
+        text: str,
+        program: Program,
+        ran: Outcome | None = None,
+        choices: tuple[str, ...] = (),
+        pending: bool = False,
+    ) -> Context:
+        store, live = (ran.store, ran.program) if ran else (self.store, program)
+        found = _ids(store, store.run(mentioned).rows) if (mentioned := live.mentioned()) != live.rows else ()
+        subjects = () if choices else _ids(store, live.subject(store))
+        return Context(text * pending, subjects, found, choices, stored.dump(self.store, program))
 
     def _last(self, context: Context) -> Program | None:
         """A context may also be written by hand, with subjects alone."""
@@ -67,21 +78,26 @@ class Responder:
         subjects = Named(context.subjects)
         return program or (Things(subjects) if self.store.run(subjects).rows else None)
 
-    def _answered(self, mapping: Mapping, program: Program, message: str, confidence: float) -> Answer:
-        store, result = self.store, self.store.run(program)
+    def _sparql(self, outcome: Outcome) -> str | None:
+        if outcome.sparql is not None:
+            return outcome.sparql or None
+        writer = Writer(outcome.store, "" if self._runners else BASE)
         try:
-            sparql = program.sparql(Writer(store))
+            return writer.written(outcome.program.sparql(writer))
         except TooLong:
-            sparql = None
+            return None
+
+    def _answered(self, mapping: Mapping, program: Program, ran: Outcome, message: str, confidence: float) -> Answer:
+        store, result = ran.store, ran.result
         return Answer(
             **vars(mapping),
             status="answered",
             answers=tuple(answers_of(store, result)),
             total=total_of(result),
             message=message,
-            evidence=tuple(evidence_of(store, program)),
-            sparql=sparql,
-            context=self._context(mapping.text, program),
+            evidence=tuple(evidence_of(store, ran.program)),
+            sparql=self._sparql(ran),
+            context=self._context(mapping.text, program, ran),
             confidence=round(confidence, 4),
         )
 
@@ -97,7 +113,9 @@ class Responder:
         hits, columns = self.store.words.hits(fold(normal)), self.store.schema.columns
         return any(hit.rows & asked.subject(self.store) for hit in hits if columns[hit.column].kind in _NAMING)
 
-    def _reply(self, mapping: Mapping, normal: str, context: Context, last: Program) -> Answer | None:
+    def _reply(
+        self, mapping: Mapping, normal: str, context: Context, last: Program, runner: Runner | None
+    ) -> Answer | None:
         """はい or いいえ to a confirmation, or a number or an id to a choice."""
         if context.question and phrase("no").fullmatch(normal):
             return self._declined(mapping, Declined("unsure", say("rejected")), Context())
@@ -108,9 +126,9 @@ class Responder:
                 return self._declined(mapping, Declined("unsure", say("no_such_choice")), context)
             chosen = context.choices[number - 1] if 0 < number <= len(context.choices) else mapping.text.strip()
             program = replace(last.pending, rows=Named((chosen,))) if chosen in context.choices else None
-        if program is None or (result := self.store.run(program)).reason:
+        if program is None or (ran := runner.run(program) if runner else outcome_of(self.store, program)).result.reason:
             return None
-        return self._answered(mapping, program, program.say(Voice(self.store), result), 1.0)
+        return self._answered(mapping, program, ran, ran.program.say(Voice(ran.store), ran.result), 1.0)
 
     def _after_a_miss(self, best: Candidate, declined: Declined, context: Context, last: Program | None) -> Context:
         """Small talk changes nothing. After an unknown name, the old subject is no longer the topic.
@@ -136,30 +154,33 @@ class Responder:
                 return None
             declined = understood(best, voice)
             return self._declined(
-                mapping, declined, self._context(text, best.program, tuple(c.id for c in declined.choices))
+                mapping,
+                declined,
+                self._context(text, best.program, best.outcome, tuple(c.id for c in declined.choices)),
             )
         if chance >= threshold:
-            return self._answered(mapping, best.program, answer_message(parse, best, voice), chance)
+            return self._answered(mapping, best.program, best.outcome, answer_message(parse, best, voice), chance)
         if chance < _LIKELY:
             return None
-        declined = Declined("confirm", say("confirm", reading=reading_of(best.program, voice)))
-        return self._declined(mapping, declined, self._context(text, best.program, pending=True), chance)
+        declined = Declined("confirm", say("confirm", reading=reading_of(best.outcome.program, voice)))
+        return self._declined(mapping, declined, self._context(text, best.program, best.outcome, pending=True), chance)
 
     def respond(
         self, reading: Reading, mapping: Mapping, context: Context, now: datetime, threshold: float, explain: bool
     ) -> Answer:
-        last = self._last(context)
-        if last and (reply := self._reply(mapping, reading.sentence.question.normal, context, last)):
+        last, runner = self._last(context), self._runners() if self._runners else None
+        if last and (reply := self._reply(mapping, reading.sentence.question.normal, context, last, runner)):
             return reply
         if not reading.sentence.question.words:
             return self._declined(mapping, Declined("unsure", say("unsure")), context)
         try:
-            parse = self.parser.parse(reading, now, last)
+            parse = self.parser.parse(reading, now, last, runner=runner)
         except OutOfSteps:
             return self._declined(mapping, Declined("unsure", say("too_involved")), Context())
         chances = parse.chances()
         chance = max(chances)
         best = parse.candidates[chances.index(chance)]
+        best = best._replace(outcome=runner.run(best.program)) if runner else best
         if (answer := self._decide(mapping, parse, best, chance, threshold)) is None:
             declined = not_understood(parse, best, chance, Voice(self.store))
             withheld = 0.0 if best.result.reason else chance

@@ -39,7 +39,7 @@ def things(store: Store, rows: list[int]) -> list[Entry]:
 
 
 def total_of(result: Result) -> int:
-    return result.rows.bit_count() + len(result.terms) + len(result.texts) or int(not result.reason)
+    return result.total or result.rows.bit_count() + len(result.terms) + len(result.texts) or int(not result.reason)
 
 
 def answers_of(store: Store, result: Result) -> list[Entry]:
@@ -49,7 +49,7 @@ def answers_of(store: Store, result: Result) -> list[Entry]:
         digits = f"{result.number:.4f}".rstrip("0").rstrip(".")
         return [Entry(digits, digits if result.unit == say("counter") else figure(result.number) + result.unit)]
     graph, terms = store.graph, result.terms[:MOST_ANSWERS]
-    rows = store.schema.row_of[list(terms)].tolist()
+    rows = list(map(store.row_of_term, terms))
     linked = iter(things(store, [row for row in rows if row >= 0]))
     values = [
         next(linked) if row >= 0 else Entry(graph.text(t), graph.label(t)) for t, row in zip(terms, rows, strict=True)

@@ -1,10 +1,11 @@
 """The sentence for an answer, and for asking whether a reading was meant."""
 
-from zsnlu.kb.schema.columns import Kind
+from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.parse import Candidate, Parse
 from zsnlu.query.operators import Count, Holds, Most, Things, Total, Values
-from zsnlu.query.program import Program
+from zsnlu.query.program import Program, walk
 from zsnlu.query.voice import Voice, brief, say
+from zsnlu.store.local import Store
 from zsnlu.text.normal import fold
 
 
@@ -18,10 +19,7 @@ def voice_for(parse: Parse, candidate: Candidate) -> Voice:
             said[reader] = (
                 space.utterance.typed(*compound) if not candidate.draft.step.tokens & (1 << compound[0]) else ""
             )
-    return Voice(
-        space.store,
-        {c: said[c.predicate] for c in space.store.schema.columns if said.get(c.predicate)},
-    )
+    return Voice(candidate.outcome.store, {reader: words for reader, words in said.items() if words})
 
 
 def _taken_for(parse: Parse, candidate: Candidate, voice: Voice) -> str:
@@ -33,15 +31,22 @@ def _taken_for(parse: Parse, candidate: Candidate, voice: Voice) -> str:
     return "".join(notes)
 
 
-def answer_message(parse: Parse, candidate: Candidate, voice: Voice) -> str:
-    program, store = candidate.program, voice.store
-    left_out = (
-        program.rows.unjudged(store, store.everything) if isinstance(program, Things | Count | Total | Most) else 0
-    )
+def _left_out(store: Store, program: Program) -> int:
+    rows = program.rows.unjudged(store, store.everything) if isinstance(program, Things | Count | Total | Most) else 0
     if isinstance(program, Total):
-        left_out |= program.subject(store) & ~store.counted(program.added[0])
-    note = say("left_out", count=left_out.bit_count()) if left_out else ""
-    return _taken_for(parse, candidate, voice) + program.say(voice, candidate.result) + note
+        rows |= program.subject(store) & ~store.counted(program.added[0])
+    return rows.bit_count()
+
+
+def answer_message(parse: Parse, candidate: Candidate, voice: Voice) -> str:
+    # An endpoint does not send the rows that lack a value. The catalogue knows them, as long as it gives this result.
+    catalogue, (_, program, result, _) = parse.space.store, candidate.outcome
+    is_known = catalogue.run(candidate.program) == result and not any(
+        isinstance(part, Column) and part.presumed for part in walk(candidate.program)
+    )
+    count = is_known and _left_out(catalogue, candidate.program)
+    note = say("left_out", count=count) if count else ""
+    return _taken_for(parse, candidate, voice) + program.say(voice, result) + note
 
 
 def reading_of(program: Program, voice: Voice) -> str:

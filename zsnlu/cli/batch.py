@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from zsnlu.console import show, show_json, warn
-from zsnlu.errors import UsageError, ZsnluError
+from zsnlu.errors import EndpointError, UsageError, ZsnluError
 from zsnlu.storage import read_text
 
 
@@ -45,7 +45,7 @@ def run_batch(args: Namespace, process: Callable[[str], R], render: Callable[[R]
         try:
             result = process(text)
         except ZsnluError as error:
-            if args.input is None:
+            if args.input is None or isinstance(error, EndpointError):
                 raise
             status = 1
             warn(f"line {number}: {error}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from zsnlu.api import find_kb, load
-from zsnlu.cli.options import Commands, add_command, add_nlu_options, threshold_of
+from zsnlu.cli.options import Commands, add_command, add_kb, add_nlu_options, threshold_of
 from zsnlu.cli.views import cell, table
 from zsnlu.console import show, show_json, warn
 from zsnlu.errors import UsageError
@@ -33,7 +33,8 @@ _ANSWER_FIGURES = {
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "eval", "score a model on your questions, or compare two runs", _run)
-    add_nlu_options(parser, kb_required=False)
+    add_kb(parser)
+    add_nlu_options(parser)
     parser.add_argument("--questions", type=Path, metavar="FILE", help="gold: an annotated corpus, or .jsonl")
     parser.add_argument("--save", type=Path, metavar="RUN.jsonl", help="keep the predictions, for --compare")
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="write scores, confusions and each miss")

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from zsnlu.api import find_kb, load
 from zsnlu.cli.kb_view import render_report
@@ -27,13 +28,21 @@ def register(commands: Commands) -> None:
         "--out", type=Path, metavar="FILE", help="a new file (default: that of --settings, else zsnlu.toml)"
     )
     for parser in (inspecting, exporting, starting):
-        parser.add_argument("files", nargs="+", metavar="FILE", help="RDF or tables; together they form one KB")
+        count = "+" if parser is exporting else "*"
+        parser.add_argument("files", nargs=count, metavar="FILE", help="RDF or tables; together they form one KB")
+        if parser is not exporting:
+            parser.add_argument("--endpoint", metavar="URL", help="a SPARQL 1.1 endpoint, in place of files")
         add_settings(parser)
         add_name_column(parser)
 
 
+def _report(args: Namespace, settings: str | None, model: str | None = None) -> dict[str, Any]:
+    kb = args.files or None
+    return inspect(load(kb, endpoint=args.endpoint, settings=settings, model=model, name_column=args.name_column).index)
+
+
 def _inspect(args: Namespace) -> int:
-    report = inspect(load(args.files, settings=args.settings, model=args.model, name_column=args.name_column).index)
+    report = _report(args, args.settings, args.model)
     show_json(report) if args.json else show(render_report(report))
     return 0
 
@@ -48,9 +57,7 @@ def _init(args: Namespace) -> int:
 
     _check_is_new(out := args.out or Path(args.settings or "zsnlu.toml"))
     settings = args.settings if args.out else None
-    write_atomically(
-        out, draft_settings(inspect(load(args.files, settings=settings, name_column=args.name_column).index))
-    )
+    write_atomically(out, draft_settings(_report(args, settings)))
     show(f"Wrote {out}. Edit it, and use it with --settings {out}")
     return 0
 

@@ -2,12 +2,14 @@
 
 from argparse import Namespace
 
-from zsnlu.cli.options import Commands, add_command, add_nlu_options, load_nlu
+from zsnlu.cli.options import Commands, add_command, add_nlu_options, add_source, load_nlu
 from zsnlu.errors import require
 
 
 def register(commands: Commands) -> None:
-    add_nlu_options(add_command(commands, "mcp", "answer an agent over MCP, on stdin and stdout", _mcp))
+    parser = add_command(commands, "mcp", "answer an agent over MCP, on stdin and stdout", _mcp)
+    add_source(parser)
+    add_nlu_options(parser)
 
 
 def _mcp(args: Namespace) -> int:

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace, _ActionsContainer, _SubParsersAction
 from collections.abc import Callable
 
 from zsnlu.answer.dialogue import DEFAULT_THRESHOLD
@@ -15,9 +15,15 @@ def add_command(commands: Commands, name: str, summary: str, run: Callable[[Name
     return parser
 
 
-def add_kb(parser: ArgumentParser, required: bool = False) -> None:
-    summary = "RDF or a table; repeat for more"
-    parser.add_argument("--kb", action="append", required=required, metavar="FILE", help=summary)
+def add_kb(parser: _ActionsContainer) -> None:
+    parser.add_argument("--kb", action="append", metavar="FILE", help="RDF or a table; repeat for more")
+
+
+def add_source(parser: ArgumentParser, required: bool = True) -> None:
+    source = parser.add_mutually_exclusive_group(required=required)
+    add_kb(source)
+    source.add_argument("--endpoint", metavar="URL", help="a SPARQL 1.1 endpoint, in place of --kb")
+    parser.add_argument("--refresh", action="store_true", help="harvest the endpoint's names and schema anew")
 
 
 def add_name_column(parser: ArgumentParser) -> None:
@@ -36,8 +42,7 @@ def add_domain_vectors(parser: ArgumentParser) -> None:
     parser.add_argument("--domain-vectors", metavar="FILE", help="a file that `vectors` wrote")
 
 
-def add_nlu_options(parser: ArgumentParser, kb_required: bool = True, answers: bool = True) -> None:
-    add_kb(parser, kb_required)
+def add_nlu_options(parser: ArgumentParser, answers: bool = True) -> None:
     add_settings(parser)
     add_name_column(parser)
     add_model(parser)
@@ -56,6 +61,8 @@ def threshold_of(args: Namespace) -> float:
 def load_nlu(args: Namespace) -> NLU:
     return load(
         args.kb,
+        endpoint=args.endpoint,
+        refresh=args.refresh,
         settings=args.settings,
         model=args.model,
         name_column=args.name_column,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from zsnlu.cli.batch import add_batch_options, require_text, run_batch
-from zsnlu.cli.options import Commands, add_command, add_nlu_options, load_nlu
+from zsnlu.cli.options import Commands, add_command, add_nlu_options, add_source, load_nlu
 from zsnlu.cli.views import render_answer, render_mapping
 from zsnlu.console import show, show_json, warn
 from zsnlu.errors import ZsnluError
@@ -21,6 +21,7 @@ def register(commands: Commands) -> None:
     ):
         parser = add_command(commands, name, summary, run)
         add_batch_options(parser)
+        add_source(parser)
         add_nlu_options(parser, answers=name == "ask")
         parser.add_argument("--explain", action="store_true", help="show what each feature added to the best two")
     parser.add_argument("--dialogue", action="store_true", help="the lines of --input are one conversation")

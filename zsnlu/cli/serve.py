@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import fields
 from typing import Any
 
-from zsnlu.cli.options import Commands, add_command, add_nlu_options
+from zsnlu.cli.options import Commands, add_command, add_nlu_options, add_source
 from zsnlu.server.options import ADMIN_TOKEN_VARIABLE, TOKEN_VARIABLE, Options
 
 
@@ -16,7 +16,8 @@ def register(commands: Commands) -> None:
         f"To require a bearer token of visitors, set it in the environment variable {TOKEN_VARIABLE}. "
         f"The owner's token is {ADMIN_TOKEN_VARIABLE}, or else a new one that is printed at each start."
     )
-    add_nlu_options(parser, kb_required=False)
+    add_source(parser, required=False)
+    add_nlu_options(parser)
     add = parser.add_argument
     add("--joint-model", metavar="DIR", help="answer /model/parse with a folder that `joint train` wrote")
     add("--host", help=f"the address to listen on ({Options.host})")

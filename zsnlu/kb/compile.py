@@ -46,6 +46,7 @@ def compile_triples(given: Triples, matcher: Matcher | None = None) -> tuple[Arr
     owners, other_names = np.array(others, np.int32).reshape(-1, 2).T
     arrays = {
         "facts": facts,
+        "repeats": ontology.repeats,
         "form_of": triples.form_of,
         "name_of": name_of,
         **pack_strings("texts", triples.texts),
@@ -60,6 +61,7 @@ def compile_triples(given: Triples, matcher: Matcher | None = None) -> tuple[Arr
     }
     notes = {
         "forms": triples.forms,
+        "named_graphs": given.named_graphs,
         "predicates": [asdict(predicate) for predicate in predicates],
         "classes": list(classes.items()),
         "parents": list(ontology.parents.items()),

@@ -67,6 +67,7 @@ class Graph:
         self.parents: dict[int, list[int]] = dict(notes["parents"])  # class -> itself and all above it
         self.sheets = [Sheet(**of | {"notes": [Note(*note) for note in of["notes"]]}) for of in notes["sheets"]]
         self.summary: dict[str, Any] = notes["summary"]
+        self.named_graphs: bool = notes["named_graphs"]  # whether the source keeps triples in any
         self.facts = arrays["facts"]  # subject, predicate, value, trail
         self._cells = self.facts.data
         self._forms: list[str] = notes["forms"]
@@ -97,12 +98,18 @@ class Graph:
 
     def find(self, identifier: str) -> int | None:
         """The entity with this IRI or blank node label."""
-        blank = re.fullmatch(r"_:b(\d{1,9})", identifier)
-        form = BLANK if blank else IRI
-        number = self._forms.index(form)
-        first, end = bisect_left(self._form_of, number), bisect_right(self._form_of, number)
-        term = first + (int(blank[1]) if blank else bisect_left(range(first, end), identifier, key=self.text))
-        return term if term < end and self.text(term) == identifier else None
+        if blank := re.fullmatch(r"_:b(\d{1,9})", identifier):
+            return next(iter(self.terms_of(BLANK)[int(blank[1]) :]), None)
+        return self.find_term(identifier, IRI)
+
+    def terms_of(self, form: str) -> range:
+        number = self._forms.index(form) if form in self._forms else -1
+        return range(bisect_left(self._form_of, number), bisect_right(self._form_of, number))
+
+    def find_term(self, text: str, form: str) -> int | None:
+        terms = self.terms_of(form)
+        at = bisect_left(terms, text, key=self.text)
+        return terms[at] if at < len(terms) and self.text(terms[at]) == text else None
 
     def _step_label(self, iri: str) -> str:
         term = self.find(iri)
@@ -110,9 +117,10 @@ class Graph:
 
     def typings(self, things: Sequence[int], kinds: Sequence[int]) -> list[tuple[int, str, int]]:
         """The triples that put these things in these classes."""
-        return [
-            (thing, TYPE, kind) for thing in things if kinds for kind in self.types[thing].tolist() if kind in kinds
-        ]
+        return [(thing, TYPE, kind) for thing in things if kinds for kind in self.types_of(thing) if kind in kinds]
+
+    def types_of(self, thing: int) -> list[int]:
+        return self.types[thing].tolist()
 
     def namings(self, things: Sequence[int]) -> list[tuple[int, str, int]]:
         return [(thing, LABEL, name) for thing in things if (name := self.name(thing)) is not None]

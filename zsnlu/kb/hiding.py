@@ -82,5 +82,13 @@ def without_hidden(triples: Triples, matcher: Matcher) -> Triples:
     for predicate in terms.predicates:
         if (hidden := _hidden_rows(terms, predicate, matcher)) is not None:
             kept &= ~hidden
+            if hidden.any() and kept[triples.rows[:, 1] == predicate].any():
+                matcher.partly_hidden.append(triples.texts[predicate])
     matcher.check_hidden()
-    return triples if kept.all() else triples.only(kept & ~_left_behind(terms, kept))
+    if kept.all():
+        return triples
+    left = _left_behind(terms, kept)
+    matcher.hides_things = bool(
+        triples.has_form(v.IRI)[np.setdiff1d(triples.rows[left & kept, 0], terms.predicates)].any()
+    )
+    return triples.only(kept & ~left)

@@ -145,9 +145,10 @@ class Ontology:
         japanese = triples.has_form(*v.JAPANESE)[rows[:, 2]]
         translated = tagged & ~japanese & np.isin(slot, slot[japanese])
         multilingual, rows = set(rows[translated, 1].tolist()), rows[~translated]
-        rows = rows[~repeats(triples, rows, slot[~translated], self.naming.names)]
-
         used, rows[:, 1] = np.unique(rows[:, 1], return_inverse=True)
+        repeated = repeats(triples, rows, slot[~translated], self.naming.names)
+        self.repeats, rows = rows[repeated, :3], rows[~repeated]
+
         predicates = [self.predicate(routes[at], at in multilingual, at in with_blanks) for at in used.tolist()]
         self.name_wholes(predicates, np.bincount(rows[:, 1]))
         return rows, predicates, np.isin(used, list(self.naming.alias_routes))

@@ -11,8 +11,8 @@ T = TypeVar("T")
 QUIET_SECONDS = 1.0
 
 
-def counter(what: str, unit: str) -> tqdm:
-    return tqdm(desc=what, unit=unit, unit_scale=True, disable=None, delay=QUIET_SECONDS, leave=False)
+def counter(what: str, unit: str, total: int | None = None) -> tqdm:
+    return tqdm(desc=what, total=total, unit=unit, unit_scale=True, disable=None, delay=QUIET_SECONDS, leave=False)
 
 
 def counted(items: Iterable[T], what: str) -> Iterable[T]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad
 
 from zsnlu.kb.vocabulary import BLANK, IRI, XSD
 
@@ -20,6 +20,7 @@ class Triples:
     forms: list[str]
     form_of: np.ndarray  # term -> index into forms
     rows: np.ndarray  # distinct (subject, predicate, object), sorted
+    named_graphs: bool = False
 
     @cached_property
     def iris(self) -> dict[str, int]:
@@ -89,11 +90,12 @@ def _order_blank_nodes(rows: np.ndarray, blank: np.ndarray) -> np.ndarray:
 def collect(quads: Iterable[Quad]) -> Triples:
     """Number the terms in sorted order, so that a graph's syntax and line order leave no trace."""
     numbers: dict[str, dict[str, int]] = {IRI: {}, BLANK: {}}
-    iris, flat, count = numbers[IRI], array("i"), 0
+    iris, flat, count, named_graphs, default = numbers[IRI], array("i"), 0, False, DefaultGraph()
     for quad in quads:
         subject, predicate, value = quad.subject, quad.predicate, quad.object
         if not isinstance(value, NamedNode | BlankNode | Literal):
             continue  # a quoted triple states nothing
+        named_graphs = named_graphs or quad.graph_name != default
         for term in (subject, predicate, value):
             if isinstance(term, NamedNode):
                 known = iris
@@ -117,4 +119,4 @@ def collect(quads: Iterable[Quad]) -> Triples:
         texts += [f"_:b{number}" for number in range(len(ordered))] if form == BLANK else ordered
     rows = renumbered[np.frombuffer(flat, np.int32)].reshape(-1, 3)
     rows, blank = rows[distinct_rows(rows)], form_of == forms.index(BLANK)
-    return Triples(texts, forms, form_of, _order_blank_nodes(rows, blank) if blank.any() else rows)
+    return Triples(texts, forms, form_of, _order_blank_nodes(rows, blank) if blank.any() else rows, named_graphs)

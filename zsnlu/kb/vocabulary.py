@@ -17,6 +17,7 @@ TYPE, FIRST, REST, NIL = RDF + "type", RDF + "first", RDF + "rest", RDF + "nil"
 MEMBER, SUBCLASS, LABEL, ALT_LABEL = RDFS + "member", RDFS + "subClassOf", RDFS + "label", SKOS + "altLabel"
 SUBPROPERTY, SAME_AS = RDFS + "subPropertyOf", OWL + "sameAs"
 DOCUMENTING = ("http://www.w3.org/", "http://purl.org/dc/")  # namespaces that describe vocabularies
+BASE = "http://kb.zsnlu.invalid/"  # for relative IRIs
 QUESTION_TYPE = "urn:zsnlu:questionType"
 SHEET = "urn:zsnlu:sheet"  # a table's class has its keys, order of columns and notes as JSON
 ROW, COLUMN, TABLE = (f"urn:zsnlu:table:{part}:" for part in ("row", "column", "class"))

@@ -1,11 +1,12 @@
 """Ground the words, enumerate programs, run the likeliest, and pool their chances by answer."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from zsnlu.kb.rows import members
 from zsnlu.parser.alignment import Alignment
@@ -28,19 +29,32 @@ from zsnlu.parser.weights import Part, Weights, for_a_graph, size_of
 from zsnlu.parser.word_likeness import WordLikeness
 from zsnlu.query.operators import Lacking, Which
 from zsnlu.query.operators.absent import is_absent
-from zsnlu.query.program import Program, Result
+from zsnlu.query.program import Outcome, Program, Result, outcome_of
 from zsnlu.ranker.reading import Reading
 from zsnlu.store.local import Store
 
 _DOUBTED, _SELECTIONS, _FEW_ROWS = 2, 13, 50
+_RUN_AFAR, _CLOSE = 4, 2.5  # how many programs go to an endpoint, and how far behind the best they may be
 
 
 _USUAL = Effort()
 
 
+class Runner(Protocol):
+    """For facts that are dear to reach: every program is guessed at, and only the best few are run."""
+
+    def guess(self, program: Program) -> Outcome: ...
+
+    def run(self, program: Program) -> Outcome: ...
+
+
 class Candidate(NamedTuple):
     draft: Draft
-    result: Result
+    outcome: Outcome
+
+    @property
+    def result(self) -> Result:
+        return self.outcome.result
 
     @property
     def program(self) -> Program:
@@ -67,7 +81,7 @@ class Parse:
         ):
             return round(float(store.amounts(columns[0], candidate.draft.rows).sum()) / columns[0].profile.size, 6)
         if result.rows and result.rows.bit_count() <= _FEW_ROWS:
-            return frozenset(map(store.thing, members(result.rows)))
+            return frozenset(map(candidate.outcome.store.thing, members(result.rows)))
         if result.terms:
             return frozenset(result.terms)
         return "absent" if is_absent(candidate.program) else "which" if result.reason.startswith("which") else result
@@ -135,11 +149,27 @@ def _worth_running(drafts: list[Draft], effort: Effort) -> list[Draft]:
     return kept
 
 
-def _candidate(space: Workspace, draft: Draft, last: Program | None, is_ruled_out: bool) -> Candidate:
-    draft = judged(space, draft, space.store.run(draft.program))
+def _candidate(
+    space: Workspace, draft: Draft, last: Program | None, is_ruled_out: bool, run: Callable[[Program], Outcome]
+) -> Candidate:
+    assert draft.program
     amiss = is_ruled_out or contradicted(space, draft)
+    draft = judged(space, draft, run(draft.program).result)
     draft.program = Lacking(draft.node) if amiss else preferred(space, draft, last)
-    return Candidate(draft, space.store.run(draft.program))
+    return Candidate(draft, run(draft.program))
+
+
+def _candidates(
+    space: Workspace, drafts: list[Draft], last: Program | None, are_ruled_out: bool, runner: Runner | None
+) -> list[Candidate]:
+    guess = runner.guess if runner else partial(outcome_of, space.store)
+    found = [_candidate(space, draft, last, are_ruled_out, guess) for draft in drafts]
+    if runner:
+        scores = [candidate.draft.score for candidate in found]
+        for at in sorted(range(len(found)), key=lambda at: -scores[at])[:_RUN_AFAR]:
+            if scores[at] >= max(scores) - _CLOSE:
+                found[at] = _candidate(space, drafts[at], last, are_ruled_out, runner.run)
+    return found
 
 
 def _with_doubts(space: Workspace, candidates: list[Candidate]) -> list[Candidate]:
@@ -147,7 +177,8 @@ def _with_doubts(space: Workspace, candidates: list[Candidate]) -> list[Candidat
     candidates = sorted(candidates, key=lambda candidate: -candidate.draft.score)
     answering = {c.result: c.draft for c in reversed(candidates) if not c.result.reason}
     doubted = sorted(answering.values(), key=lambda draft: -draft.score)[:_DOUBTED]
-    candidates += [Candidate(d, space.store.run(d.program)) for draft in doubted for d in doubts(space, draft)]
+    rivals = (rival for draft in doubted for rival in doubts(space, draft))
+    candidates += [Candidate(rival, outcome_of(space.store, rival.program)) for rival in rivals if rival.program]
     kept = [candidate for candidate in candidates if not takes_a_lookalike(space, candidate.draft)]
     return sorted(kept or candidates, key=lambda candidate: -candidate.draft.score)
 
@@ -157,7 +188,14 @@ class Parser:
         self.store = store
         self.likeness = WordLikeness(store, Weights(weights if store.graph.sheets else for_a_graph(weights)))
 
-    def parse(self, reading: Reading, now: datetime, last: Program | None = None, effort: Effort = _USUAL) -> Parse:
+    def parse(
+        self,
+        reading: Reading,
+        now: datetime,
+        last: Program | None = None,
+        effort: Effort = _USUAL,
+        runner: Runner | None = None,
+    ) -> Parse:
         """`last` is the program that a follow-up may go on from."""
         utterance = Utterance(reading, now)
         space = Workspace(utterance, Alignment(utterance, self.likeness), effort)
@@ -173,7 +211,7 @@ class Parser:
         running = _worth_running(drafts, effort)
         allowed = [draft for draft in running if not ruled_out(space, draft)]
         tried = allowed or running
-        candidates = [_candidate(space, draft, last, not allowed) for draft in tried]
+        candidates = _candidates(space, tried, last, not allowed, runner)
         gain = median(candidate.draft.score - draft.score for candidate, draft in zip(candidates, tried, strict=True))
         run = set(map(id, running))
         passed_over = [draft.score + gain for draft in drafts if id(draft) not in run][: effort.runs]

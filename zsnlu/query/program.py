@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from zsnlu.kb.rows import RowSet, members
+from zsnlu.kb.rows import RowSet
 from zsnlu.kb.schema.columns import Column
 from zsnlu.query.sparql import Writer
 from zsnlu.query.voice import Clause, Voice
@@ -27,6 +27,7 @@ class Result(NamedTuple):
     truth: bool | None = None
     unit: str = ""
     reason: str = ""
+    total: int = 0  # of the rows, if `rows` has only some
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,7 @@ class Rows:
         return rows & ~found.rows & ~found.failing
 
     def sparql(self, writer: Writer, thing: str) -> str:
-        """What SPARQL cannot work out, such as a schedule, is listed."""
-        return writer.bind(thing, members(writer.store.run(self).rows))
+        return writer.listed(thing, writer.store.run(self).rows)
 
     def clauses(self, voice: Voice) -> list[Clause]:
         return []
@@ -98,6 +98,19 @@ class Program:
 
     def say(self, voice: Voice, result: Result) -> str:
         raise NotImplementedError
+
+
+class Outcome(NamedTuple):
+    """A program as it ran. Against an endpoint, its store and columns hold what was fetched for it."""
+
+    store: Store
+    program: Program
+    result: Result
+    sparql: str | None = None  # set if the store has only some of the rows; empty if no one query gives the result
+
+
+def outcome_of(store: Store, program: Program) -> Outcome:
+    return Outcome(store, program, store.run(program))
 
 
 def walk(node: object) -> list[object]:

@@ -1,37 +1,29 @@
 """The patterns that operators write their SPARQL with, for the original files."""
 
-import re
-from collections.abc import Iterable, Sequence
-from itertools import count
-from urllib.parse import quote
+from collections.abc import Sequence
+from itertools import count, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from zsnlu.kb import vocabulary as v
+from zsnlu.kb.arrays import distinct
+from zsnlu.kb.patterns import in_any_graph, iri, string, values
+from zsnlu.kb.rows import RowSet, members
 from zsnlu.kb.schema.columns import Column
 from zsnlu.store.local import Store
 
+if TYPE_CHECKING:
+    from zsnlu.query.program import Rows
+
 MOST_LISTED = 1000
-_NUMBERS = {v.XSD + name for name in ("integer", "decimal", "double", "float", "int", "long", "nonNegativeInteger")}
 _JAPANESE = ", ".join(f'"{form[1:]}"' for form in v.JAPANESE)
-_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-# SPARQL expands \uXXXX before it parses, so a backslash of the text must not be followed by a plain u.
-_SPECIAL = re.compile(r'[\\"\x00-\x1f]|(?<=\\)[uU]')
 _MOST_MEMBERS = 50  # of a container: SPARQL has no wildcard for rdf:_1, rdf:_2, ...
 _PADDING = "^[\\s\u3000]+|[\\s\u3000]+$"
-_NOT_IN_IRIS = re.compile(r'[<>"{}|^`\\\x00-\x20]')
 
 
 class TooLong(Exception):
     """The query would have to list more than `MOST_LISTED` things or values."""
-
-
-def string(text: str) -> str:
-    return '"' + _SPECIAL.sub(lambda match: _ESCAPES.get(match[0]) or f"\\U{ord(match[0]):08X}", text) + '"'
-
-
-def iri(text: str) -> str:
-    return "<" + _NOT_IN_IRIS.sub(lambda match: quote(match[0]), text) + ">"
 
 
 def number(value: float) -> str:
@@ -46,27 +38,49 @@ def query(head: str, *patterns: str) -> str:
     return f"{head} WHERE {{\n" + "".join(f"  {pattern}\n" for pattern in patterns if pattern) + "}"
 
 
-def _step(step: str) -> str:
-    if step == v.FIRST:
-        return f"{iri(v.REST)}*/{iri(v.FIRST)}"
-    if step == v.MEMBER:
-        return "(" + "|".join(iri(f"{v.RDF}_{place + 1}") for place in range(_MOST_MEMBERS)) + ")"
-    return iri(step)
-
-
-def _route(steps: Iterable[str]) -> str:
-    return "/".join(map(_step, steps))
-
-
 def _check(items: Sequence[object] | np.ndarray) -> None:
     if len(items) > MOST_LISTED:
         raise TooLong
 
 
 class Writer:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, base: str = "") -> None:
         self.store, self.graph = store, store.graph
         self._numbers = count(1)
+        self.base, self._is_relative = base, False
+
+    def written(self, query: str) -> str:
+        """The file's relative IRIs stay so, under a line that can be set to the base that it is loaded with."""
+        return f"BASE {iri(self.base)}\n{query}" if self._is_relative else query
+
+    def iri(self, text: str) -> str:
+        rest = text.removeprefix(self.base)
+        if rest == text or ":" in rest.partition("/")[0]:
+            return iri(text)
+        self._is_relative = True
+        return iri(rest)
+
+    def rows(self, node: "Rows", thing: str) -> str:
+        return node.sparql(self, thing)
+
+    def listed(self, thing: str, rows: RowSet) -> str:
+        """For what SPARQL cannot work out, such as a schedule."""
+        _check(range(rows.bit_count()))
+        return self.bind(thing, members(rows))
+
+    def _step(self, step: str) -> str:
+        if step == v.FIRST:
+            return f"{iri(v.REST)}*/{iri(v.FIRST)}"
+        if step == v.MEMBER:
+            return "(" + "|".join(iri(f"{v.RDF}_{place + 1}") for place in range(_MOST_MEMBERS)) + ")"
+        return "a" if step == v.TYPE else self.iri(step)
+
+    def path(self, start: str, steps: Sequence[str], end: str) -> str:
+        if not self.graph.named_graphs:
+            return f"{start} {'/'.join(map(self._step, steps))} {end} ."
+        nodes = pairwise([start, *(self.variable("node") for _ in steps[1:]), end])
+        triples = (f"{one} {self._step(step)} {other}" for step, (one, other) in zip(steps, nodes, strict=True))
+        return " ".join(in_any_graph(triple, self.variable("graph")) for triple in triples)
 
     def variable(self, name: str) -> str:
         return f"?{name}{next(self._numbers)}"
@@ -78,7 +92,7 @@ class Writer:
         for term in terms:
             form, text = graph.form(term), graph.text(term)
             if form == v.IRI:
-                tests.append(f"{variable} = {iri(text)}")
+                tests.append(f"{variable} = {self.iri(text)}")
             elif form[0] == "@" or form == v.XSD + "string":
                 tests.append(f"STR({variable}) = {string(text)}")
             elif form != v.BLANK:
@@ -89,17 +103,22 @@ class Writer:
         """A blank node can only be found by its name."""
         _check(rows)
         graph, things = self.graph, list(map(self.store.thing, rows))
-        iris = [iri(graph.text(thing)) for thing in things if graph.form(thing) == v.IRI]
-        patterns = [f"VALUES {variable} {{ {' '.join(iris)} }}"] if iris else []
+        iris = [self.iri(graph.text(thing)) for thing in things if graph.form(thing) == v.IRI]
+        patterns = [values(variable, iris)] if iris else []
         for thing in things:
             if graph.form(thing) == v.BLANK and (literal := graph.name(thing)) is not None:
-                name, route = self.variable("name"), _route(graph.name_route(thing))
-                patterns.append(f"{variable} {route} {name} FILTER({self.among(name, [literal])})")
-        return union(patterns) if patterns else "FILTER(1 = 0)"
+                name = self.variable("name")
+                patterns.append(
+                    f"{self.path(variable, graph.name_route(thing), name)} FILTER({self.among(name, [literal])})"
+                )
+        return union(patterns) if patterns else values(variable, ())
 
     def member(self, thing: str, classes: Sequence[int]) -> str:
+        kinds = [self.iri(self.graph.text(kind)) for kind in classes]
+        if len(kinds) == 1:
+            return self.path(thing, [v.TYPE], kinds[0])
         kind = self.variable("class")
-        return f"{thing} a {kind} . FILTER({self.among(kind, classes)})"
+        return f"{self.path(thing, [v.TYPE], kind)} FILTER({kind} IN ({', '.join(kinds)}))"
 
     def cell(self, thing: str, column: Column, value: str) -> str:
         if column.parts:
@@ -108,50 +127,57 @@ class Writer:
                 [own, f"{twin} FILTER NOT EXISTS {{ {self.cell(thing, column.parts[0], self.variable('value'))} }}"]
             )
         if column.predicate is None:
-            return f"{thing} {iri(v.LABEL)} {value} ."
+            return self.path(thing, [v.LABEL], value)
         predicate = self.graph.predicates[column.predicate]
         *outer, last = predicate.steps
         if predicate.role and outer:
             holder, role = self.variable("node"), self.variable("role")
-            text = f"{thing} {_route(outer)} {holder} . {holder} {_route([last])} {value} ; "
-            text += f"{iri(predicate.role[0])} {role} . FILTER({self.among(role, [predicate.role[1]])})"
+            text = f"{self.path(thing, outer, holder)} {self.path(holder, [last], value)} "
+            text += f"{self.path(holder, predicate.role[:1], role)} FILTER({self.among(role, [predicate.role[1]])})"
         else:
-            text = f"{thing} {_route(predicate.steps)} {value} ."
+            text = self.path(thing, predicate.steps, value)
         if predicate.has_nodes:
             text += f" FILTER(!isBlank({value}))"
         if predicate.has_blanks:
             blanks = ", ".join(map(string, sorted(v.BLANKS)))
             text += f" FILTER(REPLACE(STR({value}), {string(_PADDING)}, '') NOT IN ({blanks}))"
         if predicate.multilingual:
-            other, route = self.variable("ja"), _route(predicate.steps)
+            other = self.variable("ja")
             text += f' FILTER(!isLiteral({value}) || LCASE(LANG({value})) IN ("", {_JAPANESE}) || NOT EXISTS'
-            text += f" {{ {thing} {route} {other} FILTER(LCASE(LANG({other})) IN ({_JAPANESE})) }})"
+            text += f" {{ {self.path(thing, predicate.steps, other)} FILTER(LCASE(LANG({other})) IN ({_JAPANESE})) }})"
         return text
 
     def holding(self, thing: str, column: Column, cells: np.ndarray) -> str:
         """The thing has one of the values that these cells have."""
         value = self.variable("value")
-        return f"{self.cell(thing, column, value)} FILTER({self.among(value, np.unique(column.terms[cells]).tolist())})"
+        return f"{self.cell(thing, column, value)} FILTER({self.among(value, distinct(column.terms[cells]).tolist())})"
 
     def _listed(self, value: str, pairs: dict[int, str], result: str) -> str:
         _check(list(pairs))
         graph, text = self.graph, self.variable("text")
-        lines = " ".join(f"({string(graph.text(term))} {meaning})" for term, meaning in pairs.items())
-        return f"VALUES ({text} {result}) {{ {lines} }} FILTER(STR({value}) = {text})"
+        spelled = ((self.iri if graph.form(term) == v.IRI else string)(graph.text(term)) for term in pairs)
+        lines = " ".join(f"({term} {meaning})" for term, meaning in zip(spelled, pairs.values(), strict=True))
+        return f"VALUES ({text} {result}) {{ {lines} }} FILTER(STR({value}) = STR({text}))"
 
-    def typed(self, column: Column) -> bool:
-        """Whether SPARQL can compare its values itself. Terms are sorted by form, so the ends tell."""
-        forms = {self.graph.form(int(term)) for term in (column.terms.min(), column.terms.max())}
-        return column.profile.dimension != "date" and not column.parts and len(forms) == 1 and forms <= _NUMBERS
+    @staticmethod
+    def key(column: Column, value: str) -> str:
+        """What a typed column is ordered by. Not every engine compares dates, but their texts sort alike."""
+        return f"STR({value})" if column.typed == "date" else value
 
-    def amount(self, thing: str, column: Column, result: str, rows: int, end: int = 0) -> str:
+    def amount(self, thing: str, column: Column, result: str, rows: int) -> str:
         """Bind the column's number, in its own unit. What text such as 2.4万円 comes to is listed, for these rows."""
-        if self.typed(column):
+        if column.typed == "number":
             return self.cell(thing, column, result)
         value, cells = self.variable("value"), self.store.cells(column, rows)
-        amounts = (self.store.ends(column)[end][cells] / column.profile.size).tolist()
-        pairs = {term: number(x) for term, x in zip(column.terms[cells].tolist(), amounts, strict=True) if x == x}
+        terms, first = np.unique(column.terms[cells], return_index=True)
+        _check(terms)
+        amounts = (self.store.ends(column)[0][cells[first]] / column.profile.size).tolist()
+        pairs = {term: number(x) for term, x in zip(terms.tolist(), amounts, strict=True) if x == x}
         return f"{self.cell(thing, column, value)} {self._listed(value, pairs, result)}"
+
+    def once(self, variables: str, pattern: str) -> str:
+        """A triple that several graphs hold must not be added twice."""
+        return f"{{ SELECT DISTINCT {variables} WHERE {{ {pattern} }} }}" if self.graph.named_graphs else pattern
 
     def label(self, thing: str, column: Column, result: str, rows: int) -> str:
         """Bind what a value is called, so that a link equals the literal that spells it. The pairs are listed."""
@@ -164,7 +190,8 @@ class Writer:
     def link(self, thing: str, column: Column, target: str, cells: np.ndarray) -> str:
         """A literal that spells a thing's name leads to that thing; such pairs are listed, for these cells."""
         graph, value = self.graph, self.variable("value")
-        pairs = dict(zip(column.terms[cells].tolist(), column.targets[cells].tolist(), strict=True))
+        terms, first = np.unique(column.terms[cells], return_index=True)
+        pairs = dict(zip(terms.tolist(), column.targets[cells[first]].tolist(), strict=True))
         spelled = [(term, row) for term, row in pairs.items() if row >= 0 and graph.is_literal(term)]
         _check(spelled)
         direct = [self.cell(thing, column, target)] if len(spelled) < len(pairs) or not spelled else []

@@ -75,14 +75,14 @@ def day_name(day: Day) -> str:
 
 
 class Voice:
-    def __init__(self, store: Store, asked_as: Mapping[Column, str] | None = None) -> None:
-        """`asked_as` has the asker's own words for some columns, which stand in for a header that is not Japanese."""
+    def __init__(self, store: Store, asked_as: Mapping[int | None, str] | None = None) -> None:
+        """`asked_as` has the asker's own words for some predicates, to stand in for a header that is not Japanese."""
         self.store, self.graph, self._asked_as = store, store.graph, asked_as or {}
 
     def column(self, column: Column) -> str:
         unit = normalize(column.profile.unit)
         label = _BRACKETS.sub(lambda aside: "" if unit and unit in normalize(aside[1]) else aside[0], column.label)
-        return brief(self._asked_as.get(column, label) if label.isascii() else label) or say("name")
+        return brief(self._asked_as.get(column.predicate, label) if label.isascii() else label) or say("name")
 
     def link(self, column: Column) -> str:
         """仕入先 for 仕入先CD: it leads to the thing, not to its code."""
@@ -113,8 +113,8 @@ class Voice:
         name, keys = self.name(row), self.keys(row)
         return say("aside", text=name, aside=keys) if keys and keys != name else name
 
-    def names(self, rows: RowSet) -> str:
-        return listed(map(self.name, members(rows)[: 20 * MOST_LISTED]), rows.bit_count())
+    def names(self, rows: RowSet, total: int = 0) -> str:
+        return listed(map(self.name, members(rows)[: 20 * MOST_LISTED]), total or rows.bit_count())
 
     def ranked(self, column: Column, rows: RowSet, sign: int) -> str:
         """Names in their order, each with its value."""

@@ -25,7 +25,7 @@ _THREADS = 4
 
 def create_app(options: Options, on_start: Callable[[], object] = lambda: None) -> FastAPI:
     log = None if options.log is None else QuestionLog(options.log)
-    live = LiveKB(options) if options.kb else None
+    live = LiveKB(options) if options.has_kb else None
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -1,5 +1,6 @@
 """Every failure as `{"error": ...}`."""
 
+import logging
 from collections.abc import Mapping
 
 from fastapi import FastAPI, Request
@@ -7,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from zsnlu.errors import ZsnluError
+from zsnlu.errors import EndpointError, ZsnluError
 
 _ROUTING = {404: "there is nothing at this path.", 405: "this path takes another method."}
 
@@ -32,6 +33,11 @@ def report_failures(app: FastAPI) -> None:
     @app.exception_handler(ZsnluError)
     async def unusable(request: Request, error: ZsnluError) -> JSONResponse:
         return error_response(422, str(error))
+
+    @app.exception_handler(EndpointError)
+    async def unavailable(request: Request, error: EndpointError) -> JSONResponse:
+        logging.getLogger(__name__).error("%s", error)  # its address is not for visitors
+        return error_response(503, "the SPARQL endpoint is unavailable. Try again later; the server's log says why.")
 
     @app.exception_handler(Exception)
     async def broken(request: Request, error: Exception) -> JSONResponse:

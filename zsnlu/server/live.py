@@ -1,4 +1,4 @@
-"""The KB being served, replaced when its files or its settings change."""
+"""The KB being served, replaced when its files or its settings change, or its catalogue grows old."""
 
 import gc
 import logging
@@ -18,6 +18,7 @@ from zsnlu.server.options import Options
 
 # A table cut short still parses, so a file is read only once it has been left alone, and longer if it shrank.
 QUIET_SECONDS, QUIET_SECONDS_IF_SHRUNK, _POLL_SECONDS = 1.0, 5.0, 0.25
+_RENEW_SECONDS = 600  # how often an endpoint's catalogue is checked for its age
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -55,15 +56,18 @@ class LiveKB:
         self.problem: str | None = None  # why the last change to the files could not be loaded
         self._served = self._tried = self._seen = self._stamps()
         self._seen_at, self._loading = 0.0, threading.Lock()
-        self.nlu = self._load(options.model)
+        self.nlu = self._load(options.model, options.refresh)
+        self._renewed_at = time.monotonic()
 
     def _stamps(self) -> list[_Stamp]:
         return [_stamp(path) for path in (*self.paths, self.settings) if path]
 
-    def _load(self, model: Model | str | None) -> NLU:
+    def _load(self, model: Model | str | None, refresh: bool = False) -> NLU:
         options = self._options
         return load(
-            self.paths,
+            self.paths or None,
+            endpoint=options.endpoint,
+            refresh=refresh,
             settings=self.settings,
             model=model,
             name_column=options.name_column,
@@ -79,6 +83,15 @@ class LiveKB:
             shrunk = any(new.size < old.size for new, old in zip(stamps, self._served, strict=True))
             if stamps != self._tried and now - self._seen_at >= (QUIET_SECONDS_IF_SHRUNK if shrunk else QUIET_SECONDS):
                 self._reload(stamps)
+            elif self._options.endpoint and now - self._renewed_at >= _RENEW_SECONDS:
+                self._renew(now)
+
+    def _renew(self, now: float) -> None:
+        from zsnlu.kb.endpoint.catalogue import is_old
+
+        self._renewed_at = now
+        if self.problem or is_old(self.nlu.index.compiled):
+            self._reload(self._stamps())
 
     @contextmanager
     def changing_settings(self) -> Iterator[None]:

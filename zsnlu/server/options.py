@@ -19,6 +19,8 @@ class Options:
     """Plain values only, as worker processes get them as JSON."""
 
     kb: Sequence[str] = ()
+    endpoint: str | None = None
+    refresh: bool = False
     settings: str | None = None
     model: str | None = None
     name_column: str | None = None
@@ -37,11 +39,15 @@ class Options:
     log: str | None = None
     log_questions: bool = False
 
+    @property
+    def has_kb(self) -> bool:
+        return bool(self.kb) or self.endpoint is not None
+
     def __post_init__(self) -> None:
         tokens = {TOKEN_VARIABLE: self.token, ADMIN_TOKEN_VARIABLE: self.admin_token}
         problems = {
-            "nothing to serve. Give --kb, --joint-model or both.": not (self.kb or self.joint_model),
-            "--log records what a KB is asked. Give --kb too.": self.log is not None and not self.kb,
+            "nothing to serve. Give --kb, --endpoint or --joint-model.": not (self.has_kb or self.joint_model),
+            "--log records what a KB is asked. Give --kb too.": self.log is not None and not self.has_kb,
             "--host is empty. Give an address, such as 127.0.0.1.": not self.host,
             f"--port is {self.port}. Give a number from 0 to 65535.": not 0 <= self.port <= 65535,
             f"--workers is {self.workers}. Give a number from 1 to 64.": not 1 <= self.workers <= 64,

@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import JSONResponse
 
-from zsnlu.errors import ZsnluError
+from zsnlu.errors import EndpointError, ZsnluError
 from zsnlu.results import Answer, Mapping
 from zsnlu.server import schemas
 from zsnlu.server.batches import while_wanted
@@ -53,6 +53,8 @@ def kb_routes(live: LiveKB, log: QuestionLog | None, options: Options) -> APIRou
             echo_question(options, text)
             try:
                 return process(text, explain=body.explain).to_dict()
+            except EndpointError:
+                raise
             except ZsnluError as error:
                 return {"text": text, "error": str(error)}
 

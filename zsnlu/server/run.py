@@ -47,12 +47,12 @@ def _prepare_workers(options: Options) -> str:
     """Load everything once, so that bad input is reported here and the workers find the index compiled."""
     if options.log is not None:
         QuestionLog(options.log)
-    if options.kb:
+    if options.has_kb:
         LiveKB(options)
     if options.joint_model:
         joint_parser(options.joint_model)
     gc.collect()
-    os.environ[_OPTIONS_VARIABLE] = json.dumps(asdict(options))
+    os.environ[_OPTIONS_VARIABLE] = json.dumps(asdict(replace(options, refresh=False)))
     return f"{__name__}:{worker_app.__name__}"
 
 
@@ -69,7 +69,7 @@ def _links(options: Options, host: str) -> str:
     url = f"http://{url_host(host)}:{options.port}/"
     # A token that the owner chose stays out of the system's journal.
     token = "" if ADMIN_TOKEN_VARIABLE in os.environ else f"#token={options.admin_token}"
-    owners = f"\nzsnlu: the owner's page is {url}owner{token}" if options.kb else ""
+    owners = f"\nzsnlu: the owner's page is {url}owner{token}" if options.has_kb else ""
     return f"serving on {url} (Ctrl-C stops it){owners}"
 
 

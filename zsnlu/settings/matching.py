@@ -36,6 +36,8 @@ class Matcher:
         self.settings = settings
         self.graph_titles: list[str] = []  # of the RDF that was read
         self.headers: set[str] = set()  # of the tables that were read
+        self.partly_hidden: list[str] = []  # predicates that are hidden for some classes only
+        self.hides_things = False  # that only hidden predicates led to
         self._hidden: list[dict[str, Any]] = []
         self._used: set[Rule] = set()
         self._rules: dict[Topic, dict[str, list[Rule]]] = {}
@@ -87,7 +89,8 @@ class Matcher:
     def outcome(self) -> dict[str, Any]:
         """The columns that were hidden, and the numbers of the rules that matched nothing."""
         unmatched = [number for number, rule in enumerate(self.settings.rules) if rule not in self._used]
-        return {"hidden": self._hidden, "unmatched": unmatched}
+        hiding = {"hidden": self._hidden, "partly_hidden": self.partly_hidden, "hides_things": self.hides_things}
+        return hiding | {"unmatched": unmatched}
 
 
 def word_unmatched(settings: Settings, rule: Rule) -> str:

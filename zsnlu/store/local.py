@@ -9,9 +9,10 @@ import numpy as np
 
 from zsnlu.kb.arrays import distinct
 from zsnlu.kb.index.catalogue import Index
-from zsnlu.kb.index.words import Fit
+from zsnlu.kb.index.words import Fit, Hit
 from zsnlu.kb.rows import RowSet, as_mask, members, row_set
 from zsnlu.kb.schema.columns import Column, Kind, Table
+from zsnlu.kb.schema.schedule import Schedule
 from zsnlu.text.cues import CUES, pattern
 from zsnlu.text.normal import fold, normalize
 
@@ -53,7 +54,7 @@ class Store:
         order = np.r_[column.rows, twin.rows[filling]].argsort(kind="stable")
         arrays = {name: array for name, array in vars(column).items() if isinstance(array, np.ndarray)}
         both: dict[str, Any] = {name: np.r_[own, getattr(twin, name)[filling]][order] for name, own in arrays.items()}
-        return replace(column, parts=(column, twin), **both)
+        return replace(column, parts=(column, twin), typed="", **both)
 
     def _ends(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
         """The least and the most that each cell states. A limit such as ～80名 counts as 80."""
@@ -65,8 +66,14 @@ class Store:
 
     def _known(self, column: Column) -> RowSet:
         """The rows with a value in it, where 不明 and the like are none."""
-        hits = (hit for word in _UNKNOWN_VALUES for hit in self.words.hits(word) if hit.column == column.number)
+        hits = (hit for word in _UNKNOWN_VALUES for hit in self.hits(column, word))
         return column.holders & ~sum({hit.rows for hit in hits if hit.fit == Fit.WHOLE})
+
+    def hits(self, column: Column, spelling: str, heard: bool = False) -> list[Hit]:
+        return [hit for hit in self.words.hits(spelling, heard) if hit.column == column.number]
+
+    def schedule(self, table: Table) -> Schedule | None:
+        return self.schema.schedules.get(table.number)
 
     def counted(self, column: Column) -> RowSet:
         """The rows whose cell states an amount, a date or a time."""
@@ -116,9 +123,13 @@ class Store:
     def thing(self, row: int) -> int:
         return int(self.schema.things[row])
 
+    def row_of_term(self, term: int) -> int:
+        """-1 for a term that is no row."""
+        return int(self.schema.row_of[term])
+
     def row_of(self, identifier: str) -> int | None:
         term = self.graph.find(identifier)
-        return None if term is None or self.schema.row_of[term] < 0 else int(self.schema.row_of[term])
+        return None if term is None or (row := self.row_of_term(term)) < 0 else row
 
     def table_of(self, row: int) -> Table | None:
         """The narrowest that holds it."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from zsnlu.paths import RESOURCES, read_rows
-from zsnlu.text.normal import fold
+from zsnlu.text.normal import fold, fold_normal, normalize
 from zsnlu.text.numerals import KANJI_NUMERALS, read_number
 from zsnlu.text.tokens import Token, Word
 
@@ -32,6 +32,10 @@ def spellings(tokens: Sequence[Token]) -> list[str]:
             between_digits = tokens[number - 1].surface[-1].isdigit() and tokens[number + 1].surface[0].isdigit()
             found[number] = "." if between_digits else ""
     return found
+
+
+def spelled_alone(character: str) -> str:
+    return fold_normal(normalize(character)).translate(_VARIANTS)
 
 
 def joined(pieces: Sequence[str]) -> str:

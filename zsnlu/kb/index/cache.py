@@ -38,9 +38,12 @@ def _installation() -> list[object]:
     return [__version__, *sorted((path.name, path.stat().st_mtime_ns) for path in files)]
 
 
-def _key(paths: Sequence[Path], settings: object) -> str:
-    contents = [(path.name, checksum(path)) for path in paths]
-    return xxhash.xxh3_128_hexdigest(json.dumps([_installation(), settings, contents]).encode())
+def digest(content: object) -> str:
+    return xxhash.xxh3_128_hexdigest(json.dumps(content).encode())
+
+
+def index_path(family: str, depends_on: list[object]) -> Path:
+    return cache_folder() / f"{family}-{digest([_installation(), *depends_on])}.index"
 
 
 def _pack(compiled: Compiled) -> Iterator[bytes | memoryview]:
@@ -52,14 +55,14 @@ def _pack(compiled: Compiled) -> Iterator[bytes | memoryview]:
         layout[name] = array.dtype.str, array.shape, offset
         pieces += np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, bytes(-array.nbytes % _ALIGNMENT)
         offset += array.nbytes + len(pieces[-1])
-    digest = xxhash.xxh3_128()
+    whole = xxhash.xxh3_128()
     for piece in (*pieces, json.dumps([layout, notes]).encode(), offset.to_bytes(8, "little")):
-        digest.update(piece)
+        whole.update(piece)
         yield piece
-    yield digest.digest()
+    yield whole.digest()
 
 
-def _open(path: Path) -> Compiled | None:
+def open_index(path: Path) -> Compiled | None:
     try:
         with path.open("rb") as file:
             data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
@@ -85,26 +88,39 @@ def _prune(folder: Path) -> None:
             draft.unlink()
 
 
-def cached(paths: Sequence[Path], settings: object, build: Callable[[], Compiled], alone: bool = False) -> Compiled:
-    """What `build` makes of these files. Trouble with the cache costs time, never the result.
-
-    `alone` removes the other indexes of files so named, which may hold what is now hidden.
-    """
-    if not all(path.is_file() and os.access(path, os.R_OK) for path in paths):
-        return build()  # which says what is wrong
-    key = _key(paths, settings)
-    family = xxhash.xxh3_64_hexdigest(json.dumps(sorted(path.name for path in paths)).encode())
-    path = cache_folder() / f"{family}-{key}.index"
-    for other in set(path.parent.glob(f"{family}-*.index")) - {path} if alone else ():
+def drop_others(path: Path) -> None:
+    """The other indexes of its family may hold what is now hidden."""
+    for other in set(path.parent.glob(f"{path.name.partition('-')[0]}-*.index")) - {path}:
         with suppress(OSError):
             other.unlink()
-    if found := _open(path):
+
+
+def keep(path: Path, compiled: Compiled, anew: bool = False) -> Compiled:
+    """Trouble with the cache costs time, never the result."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if anew or not open_index(path):  # of two processes that built it, the second shares the first one's pages
+            write_atomically(path, _pack(compiled), mode=0o600)
+        _prune(path.parent)
+    except OSError:
+        return compiled
+    return open_index(path) or compiled
+
+
+def cached(paths: Sequence[Path], settings: object, build: Callable[[], Compiled], alone: bool = False) -> Compiled:
+    """What `build` makes of these files. `alone` removes the other indexes of files so named."""
+    if not all(path.is_file() and os.access(path, os.R_OK) for path in paths):
+        return build()  # which says what is wrong
+
+    def place() -> Path:
+        return index_path(
+            digest(sorted(p.name for p in paths))[:16], [settings, [(p.name, checksum(p)) for p in paths]]
+        )
+
+    path = place()
+    if alone:
+        drop_others(path)
+    if found := open_index(path):
         return found
     compiled = build()
-    if _key(paths, settings) == key and not path.is_dir():  # else a file changed while it was read
-        with suppress(OSError):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not _open(path):  # of two processes that built it, the second shares the first one's pages
-                write_atomically(path, _pack(compiled), mode=0o600)
-            _prune(path.parent)
-    return _open(path) or compiled
+    return keep(path, compiled) if place() == path else compiled  # else a file changed while it was read

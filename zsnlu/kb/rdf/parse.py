@@ -14,8 +14,8 @@ from zsnlu.errors import ZsnluError
 from zsnlu.kb.rdf.jsonld import prepare_jsonld
 from zsnlu.kb.rdf.nesting import check_brackets, may_be_deep
 from zsnlu.kb.rdf.xml import prepare_xml
+from zsnlu.kb.vocabulary import BASE
 
-BASE = "http://kb.zsnlu.invalid/"
 DEEPEST = 1000
 STREAMED = {
     ".ttl": RdfFormat.TURTLE,

@@ -1,18 +1,49 @@
 """Numbering a graph's things as rows, and making typed columns of their names and facts."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
+from zsnlu.kb.arrays import distinct
 from zsnlu.kb.graph import Graph
 from zsnlu.kb.names import LONGEST_VALUE, NameIndex
 from zsnlu.kb.schema.columns import Column, Kind
-from zsnlu.kb.schema.contents import read_column
+from zsnlu.kb.schema.contents import ColumnReader, Contents, sampled
 from zsnlu.kb.schema.headers import Header
 from zsnlu.kb.vocabulary import XSD
 from zsnlu.text.normal import normalize
 
 _MAY_NAME = (Kind.TEXT, Kind.CATEGORY, Kind.LIST, Kind.ADDRESS, Kind.PROSE, Kind.LINK, Kind.CODE)
+_NUMBERS = {XSD + name for name in ("integer", "decimal", "double", "float", "int", "long", "nonNegativeInteger")}
+
+
+def _cells(graph: Graph, terms: list[int]) -> tuple[list[str], list[str]]:
+    """Their texts and their datatypes."""
+    return list(map(graph.label, terms)), [form if form.startswith(XSD) else "" for form in map(graph.form, terms)]
+
+
+def reader_of(
+    graph: Graph, label: str, terms: np.ndarray, unit: str, given: Kind | None, chosen: Kind | None
+) -> ColumnReader:
+    values = distinct(terms)
+    sample = _cells(graph, values[sampled(len(values))].tolist())
+    return ColumnReader(Header(label, unit, chosen), *sample, len(values), len(terms), given)
+
+
+def read_terms(graph: Graph, reader: ColumnReader, terms: list[int], denied: bool = False) -> Contents:
+    return reader.read(*_cells(graph, terms), denied)
+
+
+def _typed(graph: Graph, terms: list[int], read: Contents) -> str:
+    if read.profile.dimension == "date":
+        return "date" if all(graph.form(term) == XSD + "date" for term in terms) and np.isfinite(read.low).all() else ""
+    try:
+        numbers = [float(graph.text(term)) for term in takewhile(lambda term: graph.form(term) in _NUMBERS, terms)]
+    except ValueError:
+        return ""
+    as_read = len(numbers) == len(terms) and np.allclose(np.array(numbers) * read.profile.size, [read.low, read.high])
+    return "number" if as_read else ""
 
 
 class ColumnMaker:
@@ -40,7 +71,7 @@ class ColumnMaker:
         if not len(rows):
             return None
         terms, nothing = self.name_of[self.things[rows]], np.full(len(rows), -1, np.int32)
-        return self._add_column(None, table, Header(label), label, rows, terms, nothing, nothing, Kind.NAME)
+        return self._add_column(None, table, label, rows, terms, nothing, nothing, ("", Kind.NAME, None))
 
     def fact_column(
         self,
@@ -61,7 +92,7 @@ class ColumnMaker:
             given = chosen
         elif (targets >= 0).mean() >= 0.5 and not self._are_pages(header, terms):
             given = Kind.LINK
-        column = self._add_column(predicate, table, header, label, rows, terms, facts, targets, given)
+        column = self._add_column(predicate, table, label, rows, terms, facts, targets, (unit, given, chosen))
         if table is None and not chosen and column.kind in _MAY_NAME:
             self._link_by_names(column)
         return self.columns[-1]
@@ -90,16 +121,14 @@ class ColumnMaker:
         return int(self.row_of[things[0]]) if len(things) == 1 else -1
 
     def _add_column(
-        self, predicate: int | None, table: int | None, header: Header, label: str,
-        rows: np.ndarray, terms: np.ndarray, facts: np.ndarray, targets: np.ndarray, given: Kind | None,
+        self, predicate: int | None, table: int | None, label: str, rows: np.ndarray, terms: np.ndarray,
+        facts: np.ndarray, targets: np.ndarray, told: tuple[str, Kind | None, Kind | None],
     ) -> Column:  # fmt: skip
-        graph = self.graph
-        distinct, cells = np.unique(terms, return_inverse=True)
-        texts = [graph.label(term) for term in distinct.tolist()]
-        datatypes = [form if (form := graph.form(term)).startswith(XSD) else "" for term in distinct.tolist()]
-        read = read_column(header, texts, datatypes, len(terms), given)
-        typed = read.low[cells], read.high[cells], read.truth[cells]
-        column = Column(len(self.columns), predicate, table, label, read.profile, rows, terms, facts, *typed, targets)
+        values, cells = np.unique(terms, return_inverse=True)
+        read = read_terms(self.graph, reader_of(self.graph, label, terms, *told), values.tolist())
+        arrays = rows, terms, facts, read.low[cells], read.high[cells], read.truth[cells], targets
+        typed = "" if predicate is None else _typed(self.graph, values.tolist(), read)
+        column = Column(len(self.columns), predicate, table, label, read.profile, *arrays, typed=typed, told=told)
         self.columns.append(column)
         return column
 

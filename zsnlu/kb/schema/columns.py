@@ -66,6 +66,9 @@ class Column:
     truth: np.ndarray  # whether the row "has" it: ○, あり, 12台 against ×, なし, 0; else UNKNOWN
     targets: np.ndarray  # the row that the cell refers to, or -1
     parts: tuple["Column", ...] = field(default=(), kw_only=True)  # if it is several read as one
+    typed: str = field(default="", kw_only=True)  # "number" or "date", if SPARQL reads every value as `low` does
+    told: tuple[str, Kind | None, Kind | None] = field(default=("", None, None), kw_only=True)  # see `reader_of`
+    presumed: RowSet = field(default=0, kw_only=True)  # if the cells are a sample, the rows that may have one
 
     @property
     def kind(self) -> Kind:
@@ -73,7 +76,7 @@ class Column:
 
     @cached_property
     def holders(self) -> RowSet:
-        return row_set(self.rows)
+        return row_set(self.rows) | self.presumed
 
 
 @dataclass(frozen=True, eq=False)

@@ -140,7 +140,7 @@ class _Compiler:
 
     def _note(self, column: Column) -> dict[str, Any]:
         note = {"predicate": column.predicate, "table": column.table, "label": column.label}
-        return note | {"profile": asdict(column.profile)}
+        return note | {"profile": asdict(column.profile), "typed": column.typed, "told": column.told}
 
     def _arrays(self) -> Arrays:
         cells = {name: np.concatenate([getattr(column, name) for column in self.columns]) for name in CELL_ARRAYS}

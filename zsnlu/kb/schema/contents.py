@@ -31,24 +31,37 @@ class Contents:
     truth: np.ndarray
 
 
-def read_column(header: Header, texts: list[str], datatypes: list[str], filled: int, given: Kind | None) -> Contents:
-    """`texts` are the distinct cells, of `filled` in all. `given` is a kind that the table's layout settles."""
-    normals = [normal_cell(text) for text in texts]
-    picks = np.linspace(0, len(texts) - 1, min(len(texts), _SAMPLE)).astype(int).tolist()
-    sample = Sample(header, [texts[n] for n in picks], [(normals[n], datatypes[n]) for n in picks], given)
-    kind = sample.kind(len(texts), filled)
-    profile = Profile(kind, closed=_names_closed_days(header, kind))
-    read: Callable[[str, str], tuple[float, float]] | None = None
-    if kind == Kind.HOURS:
-        profile, read = replace(profile, dimension="clock"), _hours
-    elif kind == Kind.COORDINATE:
-        read = _coordinates
-    elif sample.is_measured(kind):
-        profile, read = _measured(profile, sample), sample.measure.interval
-    low, high = np.array(list(map(read, normals, datatypes))).T if read else np.full((2, len(texts)), np.nan)
-    truth = _truth(profile, normals, high)
-    is_ticked = kind == Kind.MARK and NO not in truth and YES in truth
-    return Contents(replace(profile, blank_means_no=bool(is_ticked)), low, high, truth)
+def sampled(count: int) -> list[int]:
+    """Which of a column's distinct cells decide how it is read."""
+    return np.linspace(0, count - 1, min(count, _SAMPLE)).astype(int).tolist()
+
+
+class ColumnReader:
+    def __init__(
+        self, header: Header, texts: list[str], datatypes: list[str], distinct: int, filled: int, given: Kind | None
+    ) -> None:
+        """`texts` are the `sampled` cells. `given` is a kind that the table's layout settles."""
+        sample = Sample(header, texts, list(zip(map(normal_cell, texts), datatypes, strict=True)), given)
+        kind = sample.kind(distinct, filled)
+        self.profile = Profile(kind, closed=_names_closed_days(sample.header, kind))
+        self._interval: Callable[[str, str], tuple[float, float]] | None = None
+        if kind == Kind.HOURS:
+            self.profile, self._interval = replace(self.profile, dimension="clock"), _hours
+        elif kind == Kind.COORDINATE:
+            self._interval = _coordinates
+        elif sample.is_measured(kind):
+            self.profile, self._interval = _measured(self.profile, sample), sample.measure.interval
+
+    def read(self, texts: list[str], datatypes: list[str], denied: bool = False) -> Contents:
+        """`denied` says that some other cell of the column is a no."""
+        normals, profile = list(map(normal_cell, texts)), self.profile
+        intervals = (
+            list(map(self._interval, normals, datatypes)) if self._interval else np.full((len(texts), 2), np.nan)
+        )
+        low, high = np.array(intervals, float).reshape(-1, 2).T
+        truth = _truth(profile, normals, high, denied)
+        is_ticked = profile.kind == Kind.MARK and NO not in truth and YES in truth
+        return Contents(replace(profile, blank_means_no=bool(is_ticked)), low, high, truth)
 
 
 def _names_closed_days(header: Header, kind: Kind) -> bool:
@@ -84,14 +97,14 @@ def _coordinates(normal: str, _: str) -> tuple[float, float]:
     return (read_degrees(normal),) * 2 if math.isnan(position[0]) else position
 
 
-def _truth(profile: Profile, normals: list[str], high: np.ndarray) -> np.ndarray:
+def _truth(profile: Profile, normals: list[str], high: np.ndarray, denied: bool) -> np.ndarray:
     if profile.kind in _WITHOUT_TRUTH:
         return np.full(len(normals), UNKNOWN, np.int8)
     if profile.kind == Kind.MARK:
         return np.array([read_worded_mark(normal) for normal in normals], np.int8)
     marks = np.array([read_mark(normal) for normal in normals], np.int8)
     truth = marks.copy()
-    if NO in marks:
+    if denied or NO in marks:
         others = np.flatnonzero(marks == UNKNOWN)
         truth[others] = [UNKNOWN if is_undecided(normals[n]) else YES for n in others.tolist()]
     if profile.kind == Kind.AMOUNT and is_count(profile.dimension) and not profile.money:

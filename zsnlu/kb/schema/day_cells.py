@@ -33,7 +33,7 @@ def examples(reader: str, column: Column, text: Text) -> np.ndarray:
     """For each cell, the term of one that says the same, or -1 if it says nothing."""
     terms, cells = np.unique(column.terms, return_inverse=True)
     first: dict[Timetable, int] = {Timetable(): -1}
-    return np.array([first.setdefault(_read(reader, column, text(term)), term) for term in terms.tolist()])[cells]
+    return np.array([first.setdefault(_read(reader, column, text(term)), term) for term in terms.tolist()], int)[cells]
 
 
 class DayCells:

@@ -1,6 +1,6 @@
 """When a table's rows are open, from all the columns that tell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -21,16 +21,20 @@ _WHOLE_WEEK = 5  # with this many columns of weekdays, a day without one is a da
 
 class Schedule:
     def __init__(
-        self, sources: list[Source], columns: list[Column], rows: RowSet, cells: Callable[[str, Column], DayCells]
+        self,
+        sources: list[Source],
+        columns: Mapping[int, Column],
+        rows: RowSet,
+        cells: Callable[[str, Column], DayCells],
     ) -> None:
-        self._sources, self._all_columns, self._row_set, self._cells = sources, columns, rows, cells
+        self.sources, self._all_columns, self._row_set, self._cells = sources, columns, rows, cells
         numbers = [number for source in sources for number in (source.column, source.end) if number is not None]
         self.columns = [columns[number] for number in dict.fromkeys(numbers)]
         self.at = lru_cache(256)(self._at)
 
     @cached_property
     def _size(self) -> int:
-        return max(self._row_set.bit_length(), *(int(column.rows[-1]) + 1 for column in self.columns))
+        return max(self._row_set.bit_length(), *(int(column.rows.max(initial=0)) + 1 for column in self.columns))
 
     def _at(self, day: Day | None, minute: int | None) -> tuple[RowSet, RowSet]:
         """The rows that are surely open, and surely closed. Without a day: on whichever days they open."""
@@ -68,7 +72,7 @@ class Schedule:
         return np.where(is_told, levels, np.minimum(levels, UNSURE))
 
     def _of(self, role: Role) -> list[Source]:
-        return [source for source in self._sources if source.role == role]
+        return [source for source in self.sources if source.role == role]
 
     def _doubts(self, day: Day, minute: int | None) -> list[np.ndarray]:
         """What can close a row, or leave it unsure, but never opens it."""

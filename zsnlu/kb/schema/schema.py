@@ -1,6 +1,7 @@
 """A compiled KB as tables of typed columns."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from zsnlu.kb.arrays import Arrays, Ragged
 from zsnlu.kb.graph import Graph
-from zsnlu.kb.rows import row_set
+from zsnlu.kb.rows import RowSet, row_set
 from zsnlu.kb.schema.columns import Column, Kind, Profile, Table
 from zsnlu.kb.schema.day_cells import DayCells, Reader, examples, names_day
 from zsnlu.kb.schema.schedule import Schedule
@@ -20,13 +21,28 @@ __all__ = ["CELL_ARRAYS", "Schedule", "Schema"]
 CELL_ARRAYS = ("rows", "terms", "facts", "low", "high", "truth", "targets")
 
 
+def _told(unit: str, given: str | None, chosen: str | None) -> tuple[str, Kind | None, Kind | None]:
+    return unit, Kind(given) if given else None, Kind(chosen) if chosen else None
+
+
+def _presumed(notes: dict[str, Any], graph: Graph, rows: Ragged) -> dict[int, RowSet]:
+    """For each column of which an endpoint gave only a sample, the rows of the tables that have it."""
+    found: dict[int, RowSet] = {}
+    sampled = {number for number, predicate in enumerate(graph.predicates) if predicate.id in notes.get("sampled", ())}
+    for number, table in enumerate(notes["tables"] if sampled else ()):
+        own = row_set(rows[number])
+        found |= {n: found.get(n, 0) | own for n in table["columns"] if notes["columns"][n]["predicate"] in sampled}
+    return found
+
+
 class Schema:
     def __init__(self, arrays: Arrays, notes: dict[str, Any], graph: Graph) -> None:
         self.things, self.row_of = arrays["things"], arrays["row_of"]  # row -> term, and term -> row or -1
         self._graph, self._examples = graph, Ragged(arrays, "day_examples")
         self._examples_at = {(reader, column): at for at, (reader, column) in enumerate(notes["day_examples"])}
         self._day_cells = lru_cache(None)(self._read_day_cells)
-        at = arrays["cells_at"].tolist()
+        at, rows = arrays["cells_at"].tolist(), Ragged(arrays, "table_rows")
+        presumed = _presumed(notes, graph, rows)
         self.columns = [
             Column(
                 number,
@@ -35,20 +51,32 @@ class Schema:
                 note["label"],
                 Profile(**note["profile"] | {"kind": Kind(note["profile"]["kind"])}),
                 *(arrays[f"cell_{name}"][at[number] : at[number + 1]] for name in CELL_ARRAYS),
+                typed=note["typed"],
+                told=_told(*note["told"]),
+                presumed=presumed.get(number, 0),
             )
             for number, note in enumerate(notes["columns"])
         ]
-        rows = Ragged(arrays, "table_rows")
         self.tables = [self._table(number, note, rows[number]) for number, note in enumerate(notes["tables"])]
         self.schedules = {
             table.number: Schedule(
-                [Source(**one) for one in note["sources"]], self.columns, table.rows, self._day_cells
+                [Source(**one) for one in note["sources"]], dict(enumerate(self.columns)), table.rows, self._day_cells
             )
             for table, note in zip(self.tables, notes["tables"], strict=True)
             if note["sources"]
         }
         # For each cell of a column, whether it names the day: YES, NO or UNKNOWN.
         self.on_day: Callable[[Column, Day], np.ndarray] = lru_cache(1024)(self._on_day)
+
+    def over(self, graph: Graph) -> "Schema":
+        """The same tables, for columns whose cells are terms of a graph that has grown."""
+        other = copy(self)
+        other._graph, other._examples_at = graph, {}
+        other._day_cells, other.on_day = lru_cache(None)(other._read_day_cells), lru_cache(None)(other._on_day)
+        return other
+
+    def schedule_over(self, schedule: Schedule, columns: list[Column], rows: RowSet) -> Schedule:
+        return Schedule(schedule.sources, {column.number: column for column in columns}, rows, self._day_cells)
 
     def _table(self, number: int, note: dict[str, Any], rows: np.ndarray) -> Table:
         def one(name: str) -> Column | None:

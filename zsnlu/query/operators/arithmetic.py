@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from zsnlu.kb.rows import RowSet
 from zsnlu.kb.schema.columns import Column
 from zsnlu.query.program import Program, Result, Rows
-from zsnlu.query.sparql import Writer, number, query
+from zsnlu.query.sparql import Writer, number, query, union
 from zsnlu.query.voice import Voice, calendar_day, figure, say
 from zsnlu.store.local import Cells, Store
 
@@ -76,9 +76,13 @@ class Total(Program):
 
     def sparql(self, writer: Writer) -> str:
         rows = self.subject(writer.store)
-        things = f"{{ SELECT DISTINCT ?thing WHERE {{ {self.rows.sparql(writer, '?thing')} }} }}"
-        amounts = " UNION ".join(f"{{ {writer.amount('?thing', column, '?amount', rows)} }}" for column in self.added)
-        factor = writer.amount("?thing", self.times, "?factor", rows) if self.times else ""
+        things = f"{{ SELECT DISTINCT ?thing WHERE {{ {writer.rows(self.rows, '?thing')} }} }}"
+
+        def bound(column: Column, variable: str) -> str:
+            return writer.once(f"?thing {variable}", writer.amount("?thing", column, variable, rows))
+
+        amounts = union([bound(column, "?amount") for column in self.added])
+        factor = bound(self.times, "?factor") if self.times else ""
         total = f"{'AVG' if self.mean else 'SUM'}(?amount{' * ?factor' if factor else ''})"
         return query(f"SELECT ({total} AS ?answer)", things, amounts, factor)
 

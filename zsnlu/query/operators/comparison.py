@@ -1,6 +1,8 @@
 """Rows by how an amount, a date or a time compares: with a bound, with another column, or with another row."""
 
+import math
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
@@ -10,11 +12,13 @@ from zsnlu.query.program import Found, Rows
 from zsnlu.query.sparql import Writer, number
 from zsnlu.query.voice import WORDS, Clause, Voice, say
 from zsnlu.store.local import Cells, Store
+from zsnlu.text.dates import whole_days
 from zsnlu.text.operators import Relation
 
 Ends = tuple[np.ndarray | float, np.ndarray | float]
 OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", "=": "=", ">=": "<", ">": "<="}
 MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
+_SLACK = 1e-7  # of a day, for rounding
 
 
 def judge(own: tuple[np.ndarray, np.ndarray], relation: Relation, other: Ends) -> tuple[np.ndarray, np.ndarray]:
@@ -60,12 +64,23 @@ class Compare(Rows):
         return _found(store, self.column, self._verdicts(store))
 
     def sparql(self, writer: Writer, thing: str) -> str:
-        if not writer.typed(self.column):
+        if not self.column.typed:
             return writer.holding(thing, self.column, np.flatnonzero(self._verdicts(writer.store)[0]))
-        value, size = writer.variable("value"), self.column.profile.size
+        value = writer.variable("value")
         bounds = {">=": self.low, "<=": self.high} if self.relation == "=" else {self.relation: self._bound}
-        tests = " && ".join(f"{value} {relation} {number(bound / size)}" for relation, bound in bounds.items())
-        return f"{writer.cell(thing, self.column, value)} FILTER({tests})"
+        tests = [self._test(writer.key(self.column, value), *pair) for pair in bounds.items()]
+        return f"{writer.cell(thing, self.column, value)} FILTER({' && '.join(tests)})"
+
+    def _test(self, key: str, relation: str, bound: float) -> str:
+        if math.isinf(bound):
+            return "1 = 1" if (bound > 0) == (relation[0] == "<") else "1 = 0"
+        if self.column.typed == "number":
+            return f"{key} {relation} {number(bound / self.column.profile.size)}"
+        day = whole_days(0, 0).high  # how far a date's cell reaches beyond its start
+        reach = day if (relation[0] == "<") != (self.relation == "=") else 0
+        first = math.ceil(bound - reach - _SLACK) if relation in ("<", ">=") else math.floor(bound - reach + _SLACK) + 1
+        edge = date.fromordinal(min(max(first, 1), date.max.toordinal()))
+        return f'{key} {"<" if relation[0] == "<" else ">="} "{edge}"'
 
     @property
     def _bound(self) -> float:
@@ -106,7 +121,7 @@ class Beyond(Rows):
     factor: float = 1.0
     shift: float = 0.0
 
-    def _bound(self, store: Store) -> Compare | None:
+    def bound(self, store: Store) -> Compare | None:
         cells, (low, high) = store.cells(self.column, store.run(self.than).rows), store.ends(self.column)
         stated = {(a, b) for a, b in zip(low[cells].tolist(), high[cells].tolist(), strict=True) if a == a}
         if len(stated) != 1:
@@ -114,7 +129,7 @@ class Beyond(Rows):
         return Compare(self.column, self.relation, *(end * self.factor + self.shift for end in stated.pop()))
 
     def run(self, store: Store) -> Found:
-        if (bound := self._bound(store)) is None:
+        if (bound := self.bound(store)) is None:
             return Found(0)
         own, (rows, failing) = store.run(self.than).rows, store.run(bound)
         if self.column.profile.dimension == "date":  # 1950年 is neither before nor after 1950年4月1日
@@ -125,12 +140,12 @@ class Beyond(Rows):
         return [*super().support(store, rows), Cells(self.column, store.cells(self.column, store.run(self.than).rows))]
 
     def sparql(self, writer: Writer, thing: str) -> str:
-        bound = self._bound(writer.store)
-        others = f"MINUS {{ {self.than.sparql(writer, thing)} }}" if self.relation not in "<>" else ""
-        return f"{bound.sparql(writer, thing)} {others}" if bound else super().sparql(writer, thing)
+        bound = self.bound(writer.store)
+        others = f"MINUS {{ {writer.rows(self.than, thing)} }}" if self.relation not in "<>" else ""
+        return f"{writer.rows(bound, thing)} {others}" if bound else super().sparql(writer, thing)
 
     def clauses(self, voice: Voice) -> list[Clause]:
-        if (self.factor, self.shift) != (1, 0) and (bound := self._bound(voice.store)):
+        if (self.factor, self.shift) != (1, 0) and (bound := self.bound(voice.store)):
             return bound.clauses(voice)
         bound_words = self.than.noun(voice) + _relation(self.column, self.relation)
         return [Clause(say("is", column=voice.column(self.column), value=bound_words))]

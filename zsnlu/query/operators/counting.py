@@ -26,7 +26,7 @@ class Count(Program):
 
     def sparql(self, writer: Writer) -> str:
         counted, value = ("?value", writer.cell("?thing", self.column, "?value")) if self.column else ("?thing", "")
-        return query(f"SELECT (COUNT(DISTINCT {counted}) AS ?answer)", self.rows.sparql(writer, "?thing"), value)
+        return query(f"SELECT (COUNT(DISTINCT {counted}) AS ?answer)", writer.rows(self.rows, "?thing"), value)
 
     def say(self, voice: Voice, result: Result) -> str:
         things = self.rows.described(voice)
@@ -59,10 +59,17 @@ class Most(Program):
     def sparql(self, writer: Writer) -> str:
         rows = self.subject(writer.store)
         size, amount = (
-            ("SUM(?n)", writer.amount("?thing", self.by, "?n", rows)) if self.by else ("COUNT(DISTINCT ?thing)", "")
+            ("SUM(?n)", writer.once("?thing ?n", writer.amount("?thing", self.by, "?n", rows)))
+            if self.by
+            else ("COUNT(DISTINCT ?thing)", "")
         )
-        things = f"{{ SELECT DISTINCT ?thing WHERE {{ {self.rows.sparql(writer, '?thing')} }} }}"
-        grouped = query("SELECT ?answer", things, writer.cell("?thing", self.column, "?answer"), amount)
+        things = f"{{ SELECT DISTINCT ?thing WHERE {{ {writer.rows(self.rows, '?thing')} }} }}"
+        grouped = query(
+            "SELECT ?answer",
+            things,
+            writer.once("?thing ?answer", writer.cell("?thing", self.column, "?answer")),
+            amount,
+        )
         order, winners = "DESC" if self.sign > 0 else "ASC", len(self.answer(writer.store, rows).terms)
         return f"{grouped} GROUP BY ?answer ORDER BY {order}({size}) LIMIT {winners}"
 

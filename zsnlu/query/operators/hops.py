@@ -36,7 +36,7 @@ class Referring(Rows):
 
     def sparql(self, writer: Writer, thing: str) -> str:
         target, cells = writer.variable("target"), np.flatnonzero(self._cells(writer.store))
-        return f"{{ {self.inner.sparql(writer, target)} }} {{ {writer.link(thing, self.column, target, cells)} }}"
+        return f"{{ {writer.rows(self.inner, target)} }} {{ {writer.link(thing, self.column, target, cells)} }}"
 
     def clauses(self, voice: Voice) -> list[Clause]:
         noun = self.inner.noun(voice)
@@ -65,7 +65,7 @@ class Referred(Rows):
 
     def sparql(self, writer: Writer, thing: str) -> str:
         source, cells = writer.variable("source"), writer.store.cells(self.column, writer.store.run(self.inner).rows)
-        return f"{{ {self.inner.sparql(writer, source)} }} {{ {writer.link(source, self.column, thing, cells)} }}"
+        return f"{{ {writer.rows(self.inner, source)} }} {{ {writer.link(source, self.column, thing, cells)} }}"
 
     def clauses(self, voice: Voice) -> list[Clause]:
         return [Clause(self.noun(voice), "stand")]

@@ -19,12 +19,12 @@ class Things(Program):
         return Result(rows=rows)
 
     def sparql(self, writer: Writer) -> str:
-        return query("SELECT DISTINCT ?answer", self.rows.sparql(writer, "?answer"))
+        return query("SELECT DISTINCT ?answer", writer.rows(self.rows, "?answer"))
 
     def say(self, voice: Voice, result: Result) -> str:
         names = voice.ranked(self.rows.column, result.rows, self.rows.sign) if isinstance(self.rows, Rank) else None
         noun = self.rows.described(voice)
-        return say("things_found", things=noun, names=names or voice.names(result.rows))
+        return say("things_found", things=noun, names=names or voice.names(result.rows, result.total))
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Values(Program):
     def sparql(self, writer: Writer) -> str:
         columns = [column for column, _ in self.shown(writer.store, self.subject(writer.store))]
         values = union([writer.cell("?thing", column, "?answer") for column in columns])
-        return query("SELECT DISTINCT ?answer", f"{{ {self.rows.sparql(writer, '?thing')} }}", f"{{ {values} }}")
+        return query("SELECT DISTINCT ?answer", f"{{ {writer.rows(self.rows, '?thing')} }}", f"{{ {values} }}")
 
     def say(self, voice: Voice, result: Result) -> str:
         rows = self.subject(voice.store)
@@ -78,7 +78,11 @@ class About(Values):
     asked: tuple[Column, ...] = ()
 
     def shown(self, store: Store, rows: RowSet) -> list[Cells]:
-        return [Cells(column, store.cells(column, rows)) for column in store.describing if column.holders & rows]
+        return [
+            Cells(column, store.cells(column, rows))
+            for column in self.asked or store.describing
+            if column.holders & rows
+        ]
 
 
 @dataclass(frozen=True)

@@ -57,14 +57,15 @@ class Rank(Rows):
         return self.inner.unjudged(store, rows) | (super().unjudged(store, store.run(self.inner).rows) if sheet else 0)
 
     def sparql(self, writer: Writer, thing: str) -> str:
-        if not writer.typed(self.column) or (self.first, self.count) != (1, 1):
+        if not self.column.typed or (self.first, self.count) != (1, 1):
             cells = writer.store.cells(self.column, writer.store.run(self).rows)
-            return f"{{ {self.inner.sparql(writer, thing)} }} {writer.holding(thing, self.column, cells)}"
+            return f"{{ {writer.rows(self.inner, thing)} }} {writer.holding(thing, self.column, cells)}"
         rival, best, own, other = map(writer.variable, ("rival", "best", "value", "value"))
-        rivals = f"{{ {self.inner.sparql(writer, rival)} }} {writer.cell(rival, self.column, other)}"
-        extreme = f"{{ SELECT ({'MAX' if self.sign > 0 else 'MIN'}({other}) AS {best}) WHERE {{ {rivals} }} }}"
-        own_value = writer.cell(thing, self.column, own)
-        return f"{extreme}\n  {{ {self.inner.sparql(writer, thing)} }}\n  {own_value} FILTER({own} = {best})"
+        rivals = f"{{ {writer.rows(self.inner, rival)} }} {writer.cell(rival, self.column, other)}"
+        function = "MAX" if self.sign > 0 else "MIN"
+        extreme = f"{{ SELECT ({function}({writer.key(self.column, other)}) AS {best}) WHERE {{ {rivals} }} }}"
+        winning = f"{writer.cell(thing, self.column, own)} FILTER({writer.key(self.column, own)} = {best})"
+        return f"{extreme}\n  {{ {writer.rows(self.inner, thing)} }}\n  {winning}"
 
     def kind(self, voice: Voice) -> str:
         return self.inner.kind(voice)
@@ -90,7 +91,10 @@ class _ByDistance(Rows):
         """For every row; NaN for the origin itself and where a place is unknown."""
         origin = store.run(self.origin).rows
         row = origin.bit_length() - 1
-        own = self._coordinates(store, store.table_of(row)) if origin.bit_count() == 1 else None
+        home = (
+            self.table if self.table.place and origin & self.table.place[0].holders else origin and store.table_of(row)
+        )
+        own = self._coordinates(store, home or None) if origin.bit_count() == 1 else None
         if own is None or (others := self._coordinates(store, self.table)) is None:
             return np.full(store.size, np.nan)
         half_sines = np.sin((others - own[:, row, None]) / 2) ** 2

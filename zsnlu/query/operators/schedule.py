@@ -51,14 +51,13 @@ class OpenAt(Rows):
     every: bool = False
 
     def run(self, store: Store) -> Found:
-        schedule = store.schema.schedules.get(self.table.number)
+        schedule = store.schedule(self.table)
         found = [Found(*schedule.at(day, self.minute)) for day in self.days or [None]] if schedule else [Found(0)]
         return _over_days(found, self.every)
 
     def support(self, store: Store, rows: RowSet) -> list[Cells]:
-        return [
-            Cells(column, store.cells(column, rows)) for column in store.schema.schedules[self.table.number].columns
-        ]
+        schedule = store.schedule(self.table)
+        return [Cells(column, store.cells(column, rows)) for column in (schedule.columns if schedule else ())]
 
     def clauses(self, voice: Voice) -> list[Clause]:
         when = [_days(self.days, self.every), "" if self.minute is None else clock(self.minute)]

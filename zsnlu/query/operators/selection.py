@@ -60,7 +60,7 @@ class Select(_Several):
         return reduce(or_, (part.unjudged(store, rows) for part in self.parts), 0)
 
     def sparql(self, writer: Writer, thing: str) -> str:
-        patterns, table = [f"{{ {part.sparql(writer, thing)} }}" for part in self.parts], self.table
+        patterns, table = [f"{{ {own} }}" for part in self.parts if (own := writer.rows(part, thing))], self.table
         if table and table.classes:
             patterns.append(writer.member(thing, table.classes))
         if table and (totals := table.totals & ~writer.store.run(self).rows):
@@ -91,7 +91,8 @@ class Either(_Several):
         return Found(reduce(or_, (part.rows for part in found)), reduce(and_, (part.failing for part in found)))
 
     def sparql(self, writer: Writer, thing: str) -> str:
-        return union([part.sparql(writer, thing) for part in self.parts])
+        patterns = [writer.rows(part, thing) for part in self.parts]
+        return union(patterns) if all(patterns) else ""
 
     def clauses(self, voice: Voice) -> list[Clause]:
         if all(map(_by_name, self.parts)):

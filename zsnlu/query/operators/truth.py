@@ -38,7 +38,7 @@ class Holds(Program):
         return self.test.support(store, rows if self.every else rows & store.run(self.test).rows or rows)
 
     def sparql(self, writer: Writer) -> str:
-        things, test = self.rows.sparql(writer, "?thing"), self.test.sparql(writer, "?thing")
+        things, test = writer.rows(self.rows, "?thing"), writer.rows(self.test, "?thing")
         failing = f"{{ {things} }} MINUS {{ {test} }}"
         return query("ASK", f"FILTER NOT EXISTS {{ {failing} }}" if self.every else f"{{ {things} }} {{ {test} }}")
 

@@ -21,8 +21,8 @@ class Contains(Rows):
     words: str = ""  # as they were typed
 
     def run(self, store: Store) -> Found:
-        column, hits = self.column, store.words.hits(self.spelling, self.heard)
-        rows = next((hit.rows for hit in reversed(hits) if hit.column == column.number and hit.fit >= self.fit), 0)
+        column, hits = self.column, store.hits(self.column, self.spelling, self.heard)
+        rows = next((hit.rows for hit in reversed(hits) if hit.fit >= self.fit), 0)
         known = store.known(column)
         # Who lists items, and never writes なし, leaves the cell blank for none.
         if column.table is not None and column.kind in (Kind.LIST, Kind.PROSE) and not (column.truth == NO).any():

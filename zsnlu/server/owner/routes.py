@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from zsnlu.api import NLU
-from zsnlu.errors import ZsnluError
+from zsnlu.errors import EndpointError, ZsnluError
 from zsnlu.inspection import inspect
 from zsnlu.results import Answer
 from zsnlu.server import rasa
@@ -49,6 +49,8 @@ class Mending(Alias, Trial):
 def _retry(nlu: NLU, text: str) -> Answer | None:
     try:
         return nlu.ask(text)
+    except EndpointError:
+        raise
     except ZsnluError:  # the file was edited by hand
         return None
 

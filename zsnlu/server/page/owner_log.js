@@ -7,7 +7,7 @@ const SHOWN = 10;
 const CAUSES = {
   no_entity: "名前が見つからなかった", no_predicate: "項目が見つからなかった", no_value: "値が見つからなかった", no_fact: "セルが空欄だった",
   no_match: "条件に合う行がなかった", confirm: "自信がなく、確認した", unsure: "読み取れなかった", which_entity: "どれのことか聞き返した",
-  which_subject: "何についてか聞き返した", incomparable: "数として比べられなかった", tie: "差がなかった", chat: "あいさつ・雑談", solved: "今は答えられる",
+  which_subject: "何についてか聞き返した", incomparable: "数として比べられなかった", tie: "差がなかった", too_large: "対象が多すぎた", chat: "あいさつ・雑談", solved: "今は答えられる",
 };
 
 function miss({ text, count, message }, call, status) {

@@ -1,0 +1,1 @@
+"""A graph behind a SPARQL endpoint: talking to it, and harvesting its catalogue."""

@@ -1,0 +1,1 @@
+"""Running programs on the facts that a SPARQL endpoint holds now."""
