@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 KANJI = (
     "青赤白黒緑金銀松竹梅桜桃菊藤楓杉森林山川谷沢野原田島崎浜浦港橋宮城岡坂泉池"
@@ -36,7 +36,7 @@ class Facility(NamedTuple):
 class Question(NamedTuple):
     kind: str
     text: str
-    answer: str  # the id or label of one of the answers
+    answer: str  # see `is_right`
     sql: str = ""  # the same question, on a table called t
 
 
@@ -91,8 +91,10 @@ def write_graph(path: Path, rows: list[Facility]) -> None:
         file.write(':Facility rdfs:label "施設"@ja .\n')
         file.writelines(f':p{at} rdfs:label "{header}"@ja .\n' for at, header in enumerate(HEADERS[1:-1]))
         for number, (name, *cells, _) in enumerate(rows):
-            facts = (f':p{at} "{cell}"' if isinstance(cell, str) else f":p{at} {cell}" for at, cell in enumerate(cells))
-            file.write(f':e{number} a :Facility ; rdfs:label "{name}"@ja ; {" ; ".join(facts)} .\n')
+            literals = [f'"{cell}"' if isinstance(cell, str) else str(cell) for cell in cells]
+            literals[HEADERS.index("設立日") - 1] += "^^<http://www.w3.org/2001/XMLSchema#date>"
+            facts = " ; ".join(f":p{at} {literal}" for at, literal in enumerate(literals))
+            file.write(f':e{number} a :Facility ; rdfs:label "{name}"@ja ; {facts} .\n')
 
 
 def questions(rows: list[Facility], rounds: int, seed: int = 0) -> Iterator[Question]:
@@ -107,17 +109,24 @@ def questions(rows: list[Facility], rounds: int, seed: int = 0) -> Iterator[Ques
         yield Question("yes or no", f"{one.name}の定員は{least}人以上ですか?", verdict)
         chosen = [row for row in rows if row.area == area and row.capacity >= least]
         rest, where = f"地区が{area}で定員が{least}人以上の施設", f"FROM t WHERE 地区 = '{area}' AND 定員 >= {least}"
-        if not chosen:
+        if not any(row.capacity > least for row in chosen):
             continue
         yield Question("filter", wording.format(rest), str(len(chosen)), f"SELECT 名称 {where}")
         least += 1
-        chosen = [row for row in chosen if row.capacity >= least] or chosen
+        chosen = [row for row in chosen if row.capacity >= least]
         rest, where = f"地区が{area}で定員が{least}人以上の施設", f"FROM t WHERE 地区 = '{area}' AND 定員 >= {least}"
         yield Question("count", f"{rest}は何件ありますか?", str(len(chosen)), f"SELECT count(*) {where}")
-        small = [row for row in rows if row.capacity <= least]
+        if not (small := [row for row in rows if row.capacity <= least]):
+            continue
         rest, where = f"定員が{least}人以下の施設", f"FROM t WHERE 定員 <= {least}"
         total = str(sum(int(row.fee[:-1]) for row in small))
         yield Question("sum", wording.format(f"{rest}の料金の合計"), total, f"SELECT sum(料金) {where}")
-        best = max(chosen, key=lambda row: row.capacity).name
-        order = f"SELECT 名称 FROM t WHERE 地区 = '{area}' ORDER BY 定員 DESC LIMIT 1"
-        yield Question("superlative", wording.format(f"{area}地区で定員が一番多い施設"), best, order)
+        best = max(small, key=lambda row: row.founded).name
+        order = f"SELECT 名称 {where} ORDER BY 設立日 DESC LIMIT 1"
+        yield Question("superlative", wording.format(f"{rest}で設立日が一番新しいもの"), best, order)
+
+
+def is_right(question: Question, result: dict[str, Any]) -> bool:
+    """A filter is judged by how many it finds."""
+    given = [entry[field] for entry in result["answers"] for field in ("id", "label")]
+    return question.answer in ([str(result["total"])] if question.kind == "filter" else given)

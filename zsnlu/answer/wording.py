@@ -2,7 +2,7 @@
 
 from zsnlu.kb.schema.columns import Column, Kind
 from zsnlu.parser.parse import Candidate, Parse
-from zsnlu.query.operators import Count, Holds, Most, Things, Total, Values
+from zsnlu.query.operators import About, Count, Holds, Most, Things, Total, Values
 from zsnlu.query.program import Program, walk
 from zsnlu.query.voice import Voice, brief, say
 from zsnlu.store.local import Store
@@ -62,7 +62,7 @@ def reading_of(program: Program, voice: Voice) -> str:
         return program.rows.described(voice)
     if question := getattr(program, "question", None):
         return say("quoted", words=brief("".join(voice.store.texts(question, rows.bit_length() - 1))))
-    asked = say("and").join(map(voice.column, program.columns))
+    asked = "" if isinstance(program, About) else say("and").join(map(voice.column, program.columns))
     if not isinstance(program, Values):
         asked = say(f"asks_{type(program).__name__}", column=asked).removeprefix(say("of_time"))
     return say("of", owner=subject, rest=asked) if asked else subject

@@ -158,6 +158,7 @@ class Endpoint:
 
     def _check_labels(self, paged: str, page: list[Row], end: int) -> None:
         """Some servers number blank nodes anew in each reply. Then pages would mix up unrelated nodes."""
-        last = max((at for at, row in enumerate(page) if any(term.form == BLANK for term in row)), default=None)
+        first_seen = {term: at for at, row in reversed(list(enumerate(page))) for term in row if term.form == BLANK}
+        last = max(first_seen.values(), default=None)
         if last is not None and self.query(f"{paged} LIMIT 1 OFFSET {end - len(page) + last}") != [page[last]]:
             raise self.error("cuts its results and renames blank nodes in each reply. Raise its limit on results.")
