@@ -1,6 +1,6 @@
 """Run the command line from a checkout: python cli.py --help"""
 
-from zsnlu.cli.main import main
+from zsnlu.__main__ import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run())

@@ -8,22 +8,29 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from random import Random
 from statistics import fmean, median
 
 import zsnlu
+from eval.fresh_tables import FRESH
 from eval.output import machine, script_parser, table, write_report
-from eval.peers import ENCODERS, NearestLabel, labels_of, load_encoder
-from zsnlu.training.domains import bundled_source, read_questions
+from eval.peers import ENCODERS, Encode, NearestLabel, labels_of, load_encoder
+from zsnlu.training.domains import Source, bundled_source, folder_source, read_questions
 
-WARM_UP, ROUNDS, STARTS = 100, 5, 3
+TURN, STARTS = 100, 3
 SOURCE = bundled_source("sightseeing")
 QUESTION = "博物館はいくら?"
 PEER_START = f"""
 from eval.peers import *
 NearestLabel(labels_of(read_kb([Path({str(SOURCE.kb_files[0])!r})])), load_encoder(ENCODERS[0])).map([{QUESTION!r}])
 """
+
+
+@cache
+def encoder() -> Encode:
+    return load_encoder(ENCODERS[0])
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -41,36 +48,45 @@ def start_time(*arguments: str) -> float:
     return median(runs[1:])
 
 
+def in_turns(source: Source) -> list[tuple[str, float, float]]:
+    """Each question's kind, our time and the peer's. They take turns, so that a change in pace meets both."""
+    nlu = zsnlu.load(source.kb_files)
+    golds = list({gold.text: gold for gold in read_questions(source, nlu.index.graph)[1] if not gold.after}.values())
+    Random(0).shuffle(golds)
+    peer, found = NearestLabel(labels_of(nlu.index.graph), encoder()), list[tuple[str, float, float]]()
+    for batch in (golds[start : start + TURN] for start in range(0, len(golds), TURN)):
+        ours = [seconds(nlu.ask, gold.text) for gold in batch]
+        theirs = [seconds(peer.map, [gold.text]) for gold in batch]
+        found += zip((gold.kind for gold in batch), ours, theirs, strict=True)
+    return found
+
+
 def main() -> None:
-    args, nlu = script_parser(__doc__).parse_args(), zsnlu.load(SOURCE.kb_files)
-    examples = list({example.text: example for example in read_questions(SOURCE, nlu.index.graph)[0]}.values())
-    Random(0).shuffle(examples)
-    peer = NearestLabel(labels_of(nlu.index.graph), load_encoder(ENCODERS[0]))
-    systems: list[Callable[[str], object]] = [nlu.ask, lambda text: peer.map([text])]
-    timed: list[list[tuple[str, float]]] = [[], []]
-    # The two take turns in rounds, so that a change in the machine's pace meets both.
-    for batch in [examples[:WARM_UP], *(examples[WARM_UP + turn :: ROUNDS] for turn in range(ROUNDS))]:
-        for system, times in zip(systems, timed, strict=True):
-            times += [(example.kind, seconds(system, example.text)) for example in batch]
+    args, sample = script_parser(__doc__).parse_args(), in_turns(SOURCE)
+    fresh = [run for folder in sorted(FRESH.iterdir()) for run in in_turns(folder_source(folder))]
+    groups = {
+        "sightseeing, the first 100": sample[:TURN],
+        "sightseeing, the rest": sample[TURN:],
+        "fresh tables": fresh,
+    }
+    groups |= {f"… {kind}": [run for run in fresh if run[0] == kind] for kind in sorted({run[0] for run in fresh})}
     results = {
-        f"one {name}, {average.__name__.removeprefix('f')}": [
-            average([spent for kind, spent in times[WARM_UP:] if wanted in (None, kind)]) for times in timed
-        ]
-        for name, wanted in (("lookup", "lookup"), ("question of any kind", None))
-        for average in (median, fmean)
+        f"{name} ({len(runs)})": [fmean(run[1] for run in runs), fmean(run[2] for run in runs)]
+        for name, runs in groups.items()
     }
     compileall.compile_dir(Path(zsnlu.__file__).parent, quiet=1)  # as installing does
     ours = start_time("cli.py", "ask", QUESTION, "--kb", str(SOURCE.kb_files[0]))
     results["process start to first answer"] = [ours, start_time("-c", PEER_START)]
     rows = (
-        [name, f"{1000 * ours:.2f}", f"{1000 * theirs:.1f}", theirs / ours] for name, (ours, theirs) in results.items()
+        [name, f"{1000 * ours:.1f}", f"{1000 * theirs:.1f}", theirs / ours] for name, (ours, theirs) in results.items()
     )
     method = (
-        f"Written by `python -m eval.speed_benchmark` on {machine()}: {len(examples) - WARM_UP} distinct questions on "
-        f"the sightseeing sample, one at a time, after {WARM_UP} others. The peer is `{ENCODERS[0]}`, on all cores."
+        f"Written by `python -m eval.speed_benchmark` on {machine()}: the mean time of distinct "
+        f"questions, one at a time. The peer is a nearest-label search with `{ENCODERS[0]}`, on all cores. "
+        "Each fresh table gets some 40 questions, so its caches stay cold."
     )
     write_report(
-        args.out, "speed", ["# Speed", method, table(["measure", "zsnlu, ms", "peer, ms", "ratio"], rows)], results
+        args.out, "speed", ["# Speed", method, table(["questions", "zsnlu, ms", "peer, ms", "ratio"], rows)], results
     )
 
 

@@ -1,6 +1,9 @@
 import dataclasses
 import json
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 import rdflib
@@ -8,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import zsnlu
+from zsnlu.errors import UsageError
 from zsnlu.inspection import inspect
 from zsnlu.model import Model
 from zsnlu.paths import DEFAULT_MODEL
@@ -138,3 +142,41 @@ def test_an_oversized_file_is_refused_before_it_is_read(tmp_path, model, monkeyp
         file.truncate(600 << 20)
     with pytest.raises(zsnlu.ZsnluError, match="limit"):
         zsnlu.load(tmp_path / "big.csv", model=model)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {},
+        {"kb": 3},
+        {"kb": [None]},
+        {"kb": b"a.ttl"},
+        {"endpoint": 7878},
+        {"kb": "a.ttl", "endpoint": "http://127.0.0.1/"},
+    ]
+    + [
+        {"kb": "sightseeing.ttl", name: {}}
+        for name in ("settings", "model", "name_column", "domain_vectors", "threshold")
+    ],
+)
+def test_a_wrong_type_is_a_usage_error(arguments):
+    with pytest.raises(UsageError):
+        zsnlu.load(**arguments)
+
+
+def test_a_loaded_kb_says_that_it_cannot_go_to_a_worker():
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool, pytest.raises(UsageError, match=r"zsnlu\.load there"):
+        pool.submit(zsnlu.load("sightseeing.ttl").ask, "博物館はいくら?").result()
+
+
+def test_ctrl_c_during_the_slow_imports_gives_no_traceback():
+    program = """import sys
+class Interrupting:
+    def find_spec(self, name, *_):
+        if name == "numpy":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupting())
+from zsnlu.__main__ import run
+sys.exit(run())"""
+    run = subprocess.run([sys.executable, "-c", program, "ask"], capture_output=True)
+    assert (run.returncode, run.stderr) == (130, b"")

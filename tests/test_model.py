@@ -1,6 +1,8 @@
 import json
 import shutil
+from dataclasses import asdict
 
+import numpy as np
 import pytest
 
 from zsnlu.errors import ZsnluError
@@ -23,7 +25,11 @@ def test_saving_a_loaded_model_changes_nothing(tmp_path):
     model = Model.load(DEFAULT_MODEL)
     model.save(tmp_path / "again")
     again = Model.load(tmp_path / "again")
-    assert again.digest == model.digest  # of every file, the rankers and the parser among them
+    assert again.digest == model.digest
+    for ranker, other in ((model.things, again.things), (model.predicates, again.predicates)):
+        np.testing.assert_equal(asdict(ranker), asdict(other))
+        assert all(scorer.weights.any() for scorer in other.scorers.values())
+    assert again.parser == model.parser != {}
 
 
 @pytest.mark.parametrize("name", ["tagger.crfsuite", "model.json", MANIFEST])

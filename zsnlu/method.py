@@ -16,6 +16,7 @@ class Method:
     alternatives: bool = True  # spans and roles besides the CRF's best are ranked too
     declines: bool = True  # a span may map to nothing
     shortlist: int = 5  # how many of a role's nearest entries are ranked
+    final_types: bool = False  # only a predicate that is the sentence's last span gets question types
 
     def without(self, *groups: str) -> "Method":
         return replace(self, groups=tuple(group for group in self.groups if group not in groups))
@@ -23,5 +24,7 @@ class Method:
 
 PRESETS = {
     "default": Method(),
-    "paper": Method(PAPER_GROUPS, tuned=False, lookups=False, alternatives=False, declines=False, shortlist=100),
+    "paper": Method(
+        PAPER_GROUPS, tuned=False, lookups=False, alternatives=False, declines=False, shortlist=512, final_types=True
+    ),
 }

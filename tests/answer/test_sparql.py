@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pyoxigraph
 import pytest
 import rdflib
 
@@ -78,3 +79,23 @@ def test_sparql_agrees_throughout_a_corpus(agrees, domain):
     answered = [answer for example in examples if (answer := nlu.ask(example.text)).answers]
     assert len(answered) > len(examples) / 2
     assert [answer.text for answer in answered if not agrees(answer, graph)] == []
+
+
+HOSTELS = f"""<#fee> <{rdflib.RDFS.label}> "宿泊料" . <beds> <{rdflib.RDFS.label}> "ベッド数" .
+<#a> <{rdflib.RDFS.label}> "つばめ荘" ; <#fee> "3,000円" ; <beds> 12 .
+<#b> <{rdflib.RDFS.label}> "かもめ荘" ; <#fee> "4,500円" ; <beds> 20 .
+"""
+ABOUT_HOSTELS = {"つばめ荘の宿泊料は?": "3,000円", "ベッド数の合計は?": "32", "ベッド数が一番多いのは?": "#b"}
+
+
+@pytest.mark.parametrize(("question", "ending"), ABOUT_HOSTELS.items())
+def test_relative_iris_and_named_graphs(tmp_path, question, ending):
+    (path := tmp_path / "hostels.trig").write_text(
+        f"<one> {{ {HOSTELS} }} <two> {{ <#a> <beds> 12 }}", encoding="utf-8"
+    )
+    first, rest = zsnlu.load(path, threshold=0).ask(question).sparql.split("\n", 1)
+    assert first == "BASE <http://kb.zsnlu.invalid/>"
+    store, base = pyoxigraph.Store(), "https://example.org/data/hostels.trig"
+    store.load(path=path, base_iri=base)
+    (row,) = store.query(f"BASE <{base}>\n{rest}")
+    assert row[0].value.endswith(ending)

@@ -65,6 +65,36 @@ def test_rasa_offsets_index_the_text_without_markup(parts):
     assert labels([parse_example(marked_up, "i", "", set())]) == [(text, "i", [("x", value) for _, value, _ in parts])]
 
 
+def test_a_rasa_data_folder_with_all_that_rasa_accepts(write, tmp_path, caplog):
+    write("data/stories.yml", "stories:\n- story: s\n  steps:\n  - intent: go\n")
+    write("data/empty.yml", "")
+    write(
+        "data/nlu.yml", 'nlu:\n- intent: later\n- intent: thanks\n  examples: "- ありがとう[笑]（嬉しい）\\n- どうも"\n'
+    )
+    write(
+        "data/more/go.yaml",
+        """nlu:
+- intent: go
+  examples: >
+    - [京都][{"entity": "city"}, {"entity": "goal"}]へ
+    - take me
+      there
+
+    - 行く - すぐ
+""",
+    )
+    assert labels(read_training(tmp_path / "data")) == [
+        ("京都へ", "go", [("city", "京都")]),
+        ("take me there", "go", []),
+        ("行く - すぐ", "go", []),
+        ("ありがとう[笑]（嬉しい）", "thanks", []),
+        ("どうも", "thanks", []),
+    ]
+    assert len(read_test(tmp_path / "data")) == 5
+    assert "later has no examples" in caplog.text
+    assert "entities after the first" in caplog.text
+
+
 def test_conll_layouts(write, caplog):
     japanese = "# id = 1\r\n1\t今\tw\tB-day\r\n2\t日\tw\tI-day\r\n3\t7\tw\tB-time\r\n4\t時\tw\tI-time\r\n"
     english = "# intent: go\nto O\nNew I-city\nYork I-city\n# O\n"
@@ -87,13 +117,12 @@ def test_conll_saved_from_a_spreadsheet(write):
         ("a.yml", RASA.format("- [京都(to)へ"), "line 5: a slot's markup is broken"),
         ("a.yml", RASA.format("- [京都]（to）へ"), "line 5: a slot's markup is broken"),
         ("a.yml", RASA.format("- [京都]{entity: to}"), "line 5: cannot read"),
-        ("a.yml", RASA.format('- [京都][{"entity": "a"}, {"entity": "b"}]'), "line 5: .* several slots"),
         ("a.yml", RASA.format("- [ ](to)へ"), "line 5: the slot to covers no text"),
         ("a.yml", RASA.format("京都へ"), "line 5: this example lacks its dash"),
         ("a.yml", RASA.format("- " + "あ" * 2001), "line 5: the utterance has 2001"),
         ("a.yml", "nlu:\n- intent: a\n\texamples:", "line 3: invalid YAML"),
         ("a.yml", "nlu:\n- intent:\u3000a\n  examples: |\n", "no-break space on line 2"),
-        ("a.yml", "nlu:\n- intent: a\n", "line 2: unexpected content"),
+        ("a.yml", "nlu:\n- intent: a\n  example: b\n", "line 2: unexpected content"),
         ("a.yml", "nlu: []\nnlu: []", "line 2: `nlu` is given twice"),
         ("a.yml", "stories: []", "no `nlu:` section"),
         ("a.yml", "nlu:", "no labelled utterance"),

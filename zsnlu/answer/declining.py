@@ -125,6 +125,8 @@ def not_understood(parse: Parse, best: Candidate, chance: float, voice: Voice) -
     if not missing or _is_there(parse, *missing[1:]):
         return Declined("unsure", say("unsure"))
     role, start, end = missing
+    if role == "obj" and any(column.presumed for column in voice.store.schema.columns):  # a sample may lack it
+        return Declined("unsure", say("unsure"))
     close = "".join(say("quoted", words=words) for words in dict.fromkeys(_close(parse, best, role, start, end, voice)))
     hint = say("close", values=close) if close else ""
     return Declined(_REASONS[role], say(_REASONS[role], words=brief(utterance.typed(start, end))) + hint)

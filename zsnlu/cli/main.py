@@ -42,5 +42,3 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         warn("there is not enough memory for this input. Allow more, or give a smaller file.")
         return 1
-    except KeyboardInterrupt:
-        return 130

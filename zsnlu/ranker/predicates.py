@@ -153,6 +153,9 @@ class PredicateShortlists:
         # The sentence's type speaks for its only predicate; among several, each has its own.
         typed = self.sense if all(contains(extent, other) for other in self.tagged) else clause
         qts = index.language.sentence_types.inventories.only_top(typed.types, typed.top_types)
+        if self.sentence.method.final_types:
+            is_final = span[1] >= max(end for _, end in [span, *self.sentence.tagging.spans])
+            qts = is_final * index.language.sentence_types.inventories.only_top(self.sense.types, self.sense.top_types)
         unit = asked[1] if (asked := pattern("asked_unit").search(self.question.piece(*extent))) else ""
         company = any(other[1] <= span[0] for other in self.phrases.found), len(self.phrases.found) > 1
         shared = self._tagger_features(span) + self._place_features(span, sense, typed.types)

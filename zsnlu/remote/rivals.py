@@ -54,4 +54,8 @@ def rivals(rank: Rank, narrower: Narrower) -> RowSet | None:
         return None
     if column.typed:
         return _by_the_server(rank, narrower, f"{{ {pattern} }}", places)
-    return _by_values(rank, narrower, f"{{ {pattern} }}", places) if len(column.rows) > _MANY_CELLS else None
+    return (
+        _by_values(rank, narrower, f"{{ {pattern} }}", places)
+        if column.presumed or len(column.rows) > _MANY_CELLS
+        else None
+    )

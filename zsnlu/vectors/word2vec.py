@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from zlib import crc32
 
 import numpy as np
-from gensim.models import KeyedVectors, Word2Vec
 
-from zsnlu.errors import UsageError, ZsnluError
+from zsnlu.errors import UsageError, ZsnluError, require
 from zsnlu.storage import check_writable, write_atomically
 from zsnlu.text.normal import normalize
 from zsnlu.text.tokens import words_of
@@ -18,13 +19,21 @@ MOST_WORDS = 500_000
 _WORDS_TO_SEE = 2_000_000  # a small corpus is gone through more often
 
 
+def _gensim() -> ModuleType:
+    require("gensim", "word2vec")
+    return import_module("gensim.models")
+
+
 def read_word2vec(path: Path) -> WordTable:
     """The text format, or the binary one for *.bin. gensim's own format is pickle, and is never opened."""
+    models = _gensim()
     if not path.is_file():
         raise ZsnluError(f"there is no file {path}. Check the path of the vectors.")
     try:
         # An absolute path, which gensim cannot take for a URL.
-        found = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=".bin" in path.suffixes, limit=MOST_WORDS)
+        found = models.KeyedVectors.load_word2vec_format(
+            str(path.resolve()), binary=".bin" in path.suffixes, limit=MOST_WORDS
+        )
     except (ValueError, EOFError, IndexError, MemoryError) as error:
         raise ZsnluError(f"{path} is not in word2vec's text or binary (*.bin) format. Export it so.") from error
     rows: dict[str, int] = {}
@@ -57,9 +66,16 @@ def train_word2vec(texts: Iterable[str], out: Path, dimensions: int = 100, seed:
     size = sum(map(len, sentences))
     if not size:
         raise ZsnluError("there are no words to train on. Give a KB with text, or a corpus.")
-    model = Word2Vec(sentences, vector_size=dimensions, sg=1, min_count=1 if size < 100_000 else 3, workers=1,
-                     epochs=min(100, max(5, _WORDS_TO_SEE // size)), seed=seed,
-                     hashfxn=lambda word: crc32(word.encode()))  # fmt: skip
+    model = _gensim().Word2Vec(
+        sentences,
+        vector_size=dimensions,
+        sg=1,
+        min_count=1 if size < 100_000 else 3,
+        workers=1,
+        epochs=min(100, max(5, _WORDS_TO_SEE // size)),
+        seed=seed,
+        hashfxn=lambda word: crc32(word.encode()),
+    )
     lines = (f"{word} {' '.join(f'{x:.5f}' for x in model.wv[word])}\n" for word in model.wv.index_to_key)
     write_atomically(out, f"{len(model.wv)} {dimensions}\n{''.join(lines)}")
     return len(model.wv)

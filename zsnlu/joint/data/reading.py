@@ -6,7 +6,7 @@ from pathlib import Path
 from zsnlu.errors import ZsnluError
 from zsnlu.joint.data.conll import read_conll
 from zsnlu.joint.data.examples import Example, text_key, text_problem
-from zsnlu.joint.data.rasa import read_rasa
+from zsnlu.joint.data.rasa import read_rasa, read_rasa_folder
 from zsnlu.joint.data.snips import read_snips
 from zsnlu.storage import read_text
 
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 READERS = {".yml": read_rasa, ".yaml": read_rasa, ".json": read_snips}
 READERS |= dict.fromkeys((".conll", ".tsv", ".iob", ".bio", ".txt"), read_conll)
-FORMATS = "a Snips folder, Rasa YAML (.yml) or CoNLL (.conll)"
+FORMATS = "a Snips folder, Rasa YAML (.yml, or its data folder) or CoNLL (.conll)"
 
 
 def read_training(path: Path) -> list[Example]:
@@ -23,6 +23,8 @@ def read_training(path: Path) -> list[Example]:
         raise ZsnluError(f"{path} is a Snips test file. Train on its folder or a train_* file.")
     if not path.is_dir():
         return _some(_read_file(path), path)
+    if not _is_snips(path):
+        return _some(read_rasa_folder(path), path)
     test_texts = {text_key(example.text) for example in _read_folder(path, "validate")}
     examples = [e for e in _read_folder(path, "train") if text_key(e.text) not in test_texts]
     return _some(examples, path / "train_*.json")
@@ -30,9 +32,9 @@ def read_training(path: Path) -> list[Example]:
 
 def read_test(path: Path) -> list[Example]:
     """A Snips folder gives its `validate_*` files."""
-    if path.is_dir():
+    if path.is_dir() and _is_snips(path):
         return _some(_read_folder(path, "validate"), path / "validate_*.json")
-    return _some(_read_file(path), path)
+    return _some(read_rasa_folder(path) if path.is_dir() else _read_file(path), path)
 
 
 def read_unlabelled(path: Path) -> list[str]:
@@ -54,6 +56,10 @@ def _read_file(path: Path) -> list[Example]:
     if path.suffix.lower() not in READERS:
         raise ZsnluError(f"{path}: its extension names no known format. Give {FORMATS}.")
     return READERS[path.suffix.lower()](path)
+
+
+def _is_snips(folder: Path) -> bool:
+    return any(path.name.startswith(("train_", "validate_")) for path in folder.rglob("*.json"))
 
 
 def _read_folder(folder: Path, prefix: str) -> list[Example]:

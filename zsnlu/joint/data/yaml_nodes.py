@@ -15,7 +15,7 @@ ODD_SPACE = re.compile(r"^[ -]*(?:\w+:)?[\xa0\u3000]", re.MULTILINE)
 class YamlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        text = read_text(path)
+        self._text = text = read_text(path)
         try:
             self.root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
         except (yaml.YAMLError, RecursionError) as error:
@@ -31,6 +31,10 @@ class YamlFile:
     def origin(self, node: yaml.Node | None, lines_below: int = 0) -> str:
         line = node.start_mark.line if node else 0
         return f"{self.path}, line {line + 1 + lines_below}"
+
+    def block(self, node: yaml.Node) -> str:
+        """The lines under a `|` or a `>`, as they are written."""
+        return self._text[node.start_mark.index : node.end_mark.index].partition("\n")[2]
 
     def mapping(self, node: yaml.Node | None, expected: str) -> dict[str, yaml.Node]:
         if not isinstance(node, yaml.MappingNode):
