@@ -208,7 +208,7 @@ def test_size_limits(load, monkeypatch):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_rdflib_graphs_and_datasets():
     trig = '<a:g> { <a:a> <a:p> "x\\n\\"y\\""@ja, 1, [ <a:p> <a:b> ] } <a:a> <a:p> <a:c> .'
-    dataset = rdflib.Dataset().parse(data=trig, format="trig")
+    (dataset := rdflib.Dataset()).parse(data=trig, format="trig")
     assert len(list(read_graph(dataset))) == 5
     assert pyoxigraph.Literal('x\n"y"', language="ja") in [quad.object for quad in read_graph(dataset)]
     graph = rdflib.Graph().add((rdflib.URIRef("a:b <c>"), rdflib.RDFS.label, rdflib.Literal("")))

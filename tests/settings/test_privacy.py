@@ -60,7 +60,7 @@ def test_commands_and_the_cache(files, tmp_path, capsys):
 
 
 def test_routes(files, tmp_path):
-    options = Options([files[0]], files[1], admin_token="owner", log=str(tmp_path / "log.jsonl"), threshold=0)
+    options = Options([files[0]], settings=files[1], admin_token="owner", log=str(tmp_path / "log.jsonl"), threshold=0)
     paths = [
         "/examples",
         "/kb",

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import time
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 from urllib.parse import parse_qs, urlencode
 
@@ -42,7 +43,7 @@ def _authorization() -> str:
             raise UsageError(f"{TOKEN} holds a line break or a non-ASCII character. Set it again.")
         return f"Bearer {token}"
     login = f"{os.environ.get(USER, '')}:{os.environ.get(PASSWORD, '')}"
-    return urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8")["authorization"] if login != ":" else ""
+    return "" if login == ":" else f"Basic {b64encode(login.encode(errors='surrogateescape')).decode()}"
 
 
 def _patience() -> float:
@@ -67,7 +68,7 @@ class Endpoint:
         self.url, self.authorization, self.seconds = url, _authorization(), _patience()
         self.shown = parts._replace(query=None, fragment=None).url  # a key may be among its parameters
         self.names_its_graphs = "default-graph-uri" in parse_qs(parts.query or "")
-        self._pool = urllib3.PoolManager(maxsize=8, retries=False)  # which also follows no redirect
+        self._pool = urllib3.PoolManager(maxsize=8)
         self._headers = {
             "Accept": "application/sparql-results+json",
             "Content-Type": "application/x-www-form-urlencoded",
@@ -82,7 +83,9 @@ class Endpoint:
         for pause in _PAUSES:
             time.sleep(pause)
             try:
-                response = self._pool.request("POST", self.url, body=body, headers=self._headers, timeout=timeout)
+                response = self._pool.request(
+                    "POST", self.url, body=body, headers=self._headers, timeout=timeout, retries=False, redirect=False
+                )
             except ReadTimeoutError:
                 raise self.error(f"gave no reply in {seconds:g} s. Check its load, or raise {TIMEOUT}.") from None
             except HTTPError as error:
