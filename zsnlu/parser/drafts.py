@@ -22,8 +22,8 @@ _WINDOW = 6  # tokens before an amount or a cue that may say which column it is 
 
 
 class Effort(NamedTuple):
-    runs: int = 10  # how many programs are run
-    margin: float = 4.0  # what is further behind the best is given up
+    runs: int = 14  # how many programs are run
+    margin: float = 6.0  # what is further behind the best is given up
     steps: int = 2000  # how many times a draft may be extended
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from statistics import median
 from typing import NamedTuple, Protocol
 
 from zsnlu.kb.rows import members
@@ -67,7 +66,6 @@ class Parse:
     space: Workspace
     candidates: list[Candidate]  # best first
     declining: list[Part]  # the parts of giving no program at all
-    passed_over: list[float]  # the likely scores of the programs that were not run
 
     def answer_key(self, candidate: Candidate) -> Hashable:
         """The same for results that say the same: a row or a link to it, a sum or the total that a sheet states."""
@@ -88,8 +86,7 @@ class Parse:
 
     def chances(self) -> list[float]:
         """For each candidate, the chance of its answer by whatever program."""
-        scores = [candidate.draft.score for candidate in self.candidates]
-        scores += sum(part.score for part in self.declining), *self.passed_over
+        scores = [*(candidate.draft.score for candidate in self.candidates), sum(part.score for part in self.declining)]
         top = max(scores)
         masses = [math.exp(score - top) for score in scores]
         keys, pooled = list(map(self.answer_key, self.candidates)), dict[Hashable, float]()
@@ -207,17 +204,12 @@ class Parser:
         if follow_ups:
             drafts = list(map(follow_ups.mark, sorted(drafts, key=lambda draft: -draft.score)[: 6 * effort.runs]))
         drafts.sort(key=lambda draft: -draft.score)
-        drafts = follow_ups.pointed_at(drafts) if follow_ups else drafts
-        running = _worth_running(drafts, effort)
+        running = _worth_running(follow_ups.pointed_at(drafts) if follow_ups else drafts, effort)
         allowed = [draft for draft in running if not ruled_out(space, draft)]
-        tried = allowed or running
-        candidates = _candidates(space, tried, last, not allowed, runner)
-        gain = median(candidate.draft.score - draft.score for candidate, draft in zip(candidates, tried, strict=True))
-        run = set(map(id, running))
-        passed_over = [draft.score + gain for draft in drafts if id(draft) not in run][: effort.runs]
+        candidates = _with_doubts(space, _candidates(space, allowed or running, last, not allowed, runner))
         words = size_of(len(space.alignment.tokens))
         declining = [
             space.flags("decline", f"decline {words} words", f"decline {bool(last)} {bool(self.store.index.faq)}"),
             heads.by_signals("decline"),
         ]
-        return Parse(space, _with_doubts(space, candidates), declining, passed_over)
+        return Parse(space, candidates, declining)
