@@ -51,13 +51,13 @@ def start_time(*arguments: str) -> float:
 def in_turns(source: Source) -> list[tuple[str, float, float]]:
     """Each question's kind, our time and the peer's. They take turns, so that a change in pace meets both."""
     nlu = zsnlu.load(source.kb_files)
-    golds = list({gold.text: gold for gold in read_questions(source, nlu.index.graph)[1] if not gold.after}.values())
-    Random(0).shuffle(golds)
+    examples, golds = read_questions(source, nlu.index.graph)
+    kinds = {one.text: one.kind for one in examples} | {one.text: one.kind for one in golds if not one.after}
+    Random(0).shuffle(texts := list(kinds))
     peer, found = NearestLabel(labels_of(nlu.index.graph), encoder()), list[tuple[str, float, float]]()
-    for batch in (golds[start : start + TURN] for start in range(0, len(golds), TURN)):
-        ours = [seconds(nlu.ask, gold.text) for gold in batch]
-        theirs = [seconds(peer.map, [gold.text]) for gold in batch]
-        found += zip((gold.kind for gold in batch), ours, theirs, strict=True)
+    for batch in (texts[start : start + TURN] for start in range(0, len(texts), TURN)):
+        ours, theirs = [seconds(nlu.ask, text) for text in batch], [seconds(peer.map, [text]) for text in batch]
+        found += zip((kinds[text] for text in batch), ours, theirs, strict=True)
     return found
 
 

@@ -32,3 +32,10 @@ def test_a_search_that_runs_out_of_steps_gives_no_answer(nlu, monkeypatch):
 def test_a_name_is_found_without_its_owner(tmp_path):
     (path := tmp_path / "施設.csv").write_text("名称,定員\n市立田菊浜体育館,120\n県立川泉沢公園,80\n", encoding="utf-8")
     assert zsnlu.load(path).index.words.hits("田菊浜体育館")[0].fit.name == "WORD"
+
+
+def test_a_question_too_long_to_read_whole_is_put_back_first(nlu):
+    ramble = "昨日は友人と駅前で昼食を食べて、午後は映画を見て帰りました。" * 8
+    asked = nlu.ask(f"{ramble}{ROWS[0].name}の住所は?", threshold=0)
+    assert asked.reason == "confirm"
+    assert nlu.ask("はい", asked.context).answers[0].id == ROWS[0].address

@@ -158,9 +158,9 @@ class Responder:
                 declined,
                 self._context(text, best.program, best.outcome, tuple(c.id for c in declined.choices)),
             )
-        if chance >= threshold:
+        if chance >= threshold and not parse.space.alignment.first_read:  # what was not read may hold a condition
             return self._answered(mapping, best.program, best.outcome, answer_message(parse, best, voice), chance)
-        if chance < _LIKELY:
+        if chance < min(_LIKELY, threshold):
             return None
         declined = Declined("confirm", say("confirm", reading=reading_of(best.outcome.program, voice)))
         return self._declined(mapping, declined, self._context(text, best.program, best.outcome, pending=True), chance)
