@@ -2,7 +2,8 @@
 
     python -m eval.joint_paper SNIPS --runs full.jsonl        # as in the paper; days on a CPU
 
-It resumes where it stopped, uses a GPU if there is one, and writes tables and a plot beside the runs.
+`--only` also takes the proposed method with other readings of its loss. It resumes where it stopped,
+uses a GPU if there is one, and writes tables and a plot beside the runs.
 """
 
 from dataclasses import replace

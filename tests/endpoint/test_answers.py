@@ -89,6 +89,7 @@ def test_named_graphs_count_once(relay, model, labels):
 
 @pytest.mark.parametrize("table", ["*", "寺"])
 def test_a_hidden_column_is_neither_fetched_for_a_question_nor_kept(relay, model, tmp_path, table):
+    relay.update("INSERT DATA { :kotobuki a :Treasure . :folk a :Treasure }")  # a class of which only some hide it
     (settings := tmp_path / "zsnlu.toml").write_text(f'[tables."{table}"]\nhide = ["電話番号"]', encoding="utf-8")
     nlu = zsnlu.load(endpoint=relay.url, model=model, settings=settings, threshold=0)
     for text in ("寿寺の電話番号は?", "寿寺について教えて", "寺の電話番号は?", "寿寺と南部民俗館の電話番号は?"):

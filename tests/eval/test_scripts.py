@@ -3,9 +3,12 @@ import json
 import numpy as np
 import pytest
 
-from eval import paper, peers
+from eval import paper, paper_runs, peers
 from eval.glosses import with_glosses
 from zsnlu.kb.compile import read_kb
+from zsnlu.training.cases import lay_out
+from zsnlu.training.domains import bundled_source, load_domain
+from zsnlu.vectors.domain import DomainVectors
 from zsnlu.vectors.table import WordTable
 
 
@@ -37,3 +40,10 @@ def test_glosses_move_japanese_words_and_leave_english_ones():
     assert moved.vector("目方") == pytest.approx([half, 0, half, 0, 0])
     assert moved.vector("はかり") == pytest.approx([0, half, 0, half, 0])
     assert (moved.rows[2:] == table.rows[2:]).all()
+
+
+def test_the_papers_method_types_only_a_predicate_that_ends_the_sentence(model):
+    domain = load_domain(bundled_source("insurance"), model.language)
+    example = next(e for e in domain.examples if [mark.role for mark in e.marks] == ["subj", "pred", "pred"])
+    (item,) = paper_runs.with_gold_spans([lay_out(example, domain.index)], DomainVectors(model.language.encoder.table))
+    assert [shortlist.types[0].any() for shortlist in item.predicate_shortlists] == [False, True]

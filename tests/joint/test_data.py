@@ -75,3 +75,9 @@ def test_only_exact_spans_score():
     assert (scores.intent_accuracy, scores.slot_precision, scores.slot_recall, scores.slot_f1) == (0.5, 0.5, 1 / 3, 0.4)
     assert scores.harmonic_mean == pytest.approx(4 / 9)
     assert score(gold, gold).exact_match == 1
+
+
+def test_strict_iob_drops_a_slot_that_starts_with_an_inside_tag():
+    spans, tags = [(n, n + 1) for n in range(5)], ["I-a", "I-a", "B-b", "I-b", "I-a"]
+    assert [slot.name for slot in slots_at(spans, tags)] == ["a", "b", "a"]
+    assert [(slot.name, slot.start, slot.end) for slot in slots_at(spans, tags, strict=True)] == [("b", 2, 4)]

@@ -5,7 +5,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.weightstats import DescrStatsW
 
 from eval.joint_paper import methods
-from eval.joint_report import METHODS, compare, write_report
+from eval.joint_report import MEASURES, METHODS, compare, write_report
 from eval.joint_runs import RunLog
 from zsnlu.joint.data.corpus import divide
 from zsnlu.joint.data.reading import read_training
@@ -19,13 +19,14 @@ def test_statistics_equal_an_independent_implementation():
     for c in comparisons:
         a, b = samples[c.first], samples[c.second]
         assert c.p == pytest.approx(DescrStatsW(a - b).ttest_mean()[1])
+        assert tuple(c.interval) == pytest.approx(DescrStatsW(a - b).tconfint_mean())
         assert c.g == pytest.approx(effectsize_smd(a.mean(), a.std(ddof=1), 8, b.mean(), b.std(ddof=1), 8)[0])
 
 
 def test_the_report_pairs_only_finished_seeds(tmp_path):
     rng = np.random.default_rng(0)
     runs = [
-        {"method": method, "labels": 1000, "seed": seed, "slot_f1": rng.random(), "intent_accuracy": rng.random()}
+        {"method": method, "labels": 1000, "seed": seed, **{measure: rng.random() for measure in MEASURES}}
         for seed in range(4)
         for method in METHODS
     ]

@@ -23,11 +23,10 @@ class Tables:
     def row(self, row, sheet):
         """Its name and cells, left to right. A cell that refers to a row is → and that row's name."""
         graph = self.graph
+        facts = graph.facts[graph.by_subject[row]].tolist()
         cells = [
-            "+".join(
-                sorted("→" * (not graph.is_literal(value)) + graph.label(value) for value in map(graph.value, facts))
-            )
-            for facts in (graph.facts_of(row, predicate) for predicate in sheet.order)
+            "+".join(sorted("→" * (not graph.is_literal(o)) + graph.label(o) for _, p, o, _ in facts if p == predicate))
+            for predicate in sheet.order
         ]
         return ",".join([graph.label(row) if graph.name(row) is not None else "", *cells])
 

@@ -73,7 +73,7 @@ def test_the_path_is_the_predicate_and_its_triples_are_the_evidence():
     graph = graph_of(':a rdfs:label "祭" ; :主催 [:住所 [ic:表記 "北町"]] ; :会場 [:住所 [ic:表記 "南町"]] .')
     assert set(graph.sentences()) == {"祭 主催 住所 北町", "祭 会場 住所 南町"}
     first, second, third = graph.triples(0)
-    assert (graph.label(first[0]), first[2], second[2], third[2]) == ("祭", second[0], third[0], graph.value(0))
+    assert (graph.label(first[0]), first[2], second[2], third[2]) == ("祭", second[0], third[0], graph.facts[0, 2])
 
 
 def test_a_qualified_node_gives_its_target_a_role():

@@ -36,7 +36,7 @@ def test_what_picks_out_the_rows(tables, table, identity):
 def test_a_column_that_sounds_like_a_name_stays_a_column(tables):
     read = tables("注文番号,商品名,名前 R1,鍋,森 R2,鍋,森 R3,釜,林")
     assert read.rows() == {"R1,R1,鍋,森", "R2,R2,鍋,森", "R3,R3,釜,林"}
-    assert read.graph.is_named_by_code(read.sheet())
+    assert read.graph.predicates[read.sheet().code].label == read.sheet().name_header == "注文番号"
 
 
 def test_a_code_is_an_alias_but_a_row_number_is_not(tables):

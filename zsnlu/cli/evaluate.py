@@ -5,11 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from zsnlu.api import find_kb, load
+from zsnlu.api import load
 from zsnlu.cli.options import Commands, add_command, add_kb, add_nlu_options, threshold_of
 from zsnlu.cli.views import cell, table
 from zsnlu.console import show, show_json, warn
 from zsnlu.errors import UsageError
+from zsnlu.sources import find_kb
 from zsnlu.storage import write_atomically
 from zsnlu.version import __version__
 

@@ -4,13 +4,14 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from zsnlu.api import find_kb, load
+from zsnlu.api import load
 from zsnlu.cli.kb_view import render_report
 from zsnlu.cli.options import Commands, add_command, add_model, add_name_column, add_settings
 from zsnlu.console import show, show_json
 from zsnlu.errors import ZsnluError
 from zsnlu.inspection import inspect
 from zsnlu.settings import read_settings
+from zsnlu.sources import find_kb
 from zsnlu.storage import write_atomically
 
 

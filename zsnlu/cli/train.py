@@ -3,13 +3,13 @@
 from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 
-from zsnlu.api import find_kb
 from zsnlu.cli.options import Commands, add_command, add_domain_vectors, add_kb, add_name_column, add_settings
 from zsnlu.console import show, warn
 from zsnlu.errors import UsageError
 from zsnlu.method import PRESETS
 from zsnlu.model import KIND
 from zsnlu.settings import read_settings
+from zsnlu.sources import find_kb
 from zsnlu.storage import check_replaceable, read_text
 
 

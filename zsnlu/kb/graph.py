@@ -69,7 +69,6 @@ class Graph:
         self.summary: dict[str, Any] = notes["summary"]
         self.named_graphs: bool = notes["named_graphs"]  # whether the source keeps triples in any
         self.facts = arrays["facts"]  # subject, predicate, value, trail
-        self._cells = self.facts.data
         self._forms: list[str] = notes["forms"]
         self._name_routes: dict[int, list[str]] = dict(notes["name_routes"])
         self._form_of, self._name_of = arrays["form_of"].data, arrays["name_of"].data
@@ -84,14 +83,10 @@ class Graph:
             lru_cache(8192)(self._texts.text),
             lru_cache(8192)(self._label),
         )  # an IRI or lexical form
-        self.facts_of = lru_cache(8192)(self._facts_of)
         self.step_label = lru_cache(1024)(self._step_label)
         self.predicates_of = lru_cache(4096)(self._predicates_of)
         self.values_of = lru_cache(4096)(self._values_of)
         self.predicates_to = lru_cache(4096)(self._predicates_to)
-
-    def is_named_by_code(self, sheet: Sheet) -> bool:
-        return sheet.code is not None and self.predicates[sheet.code].label == sheet.name_header
 
     def form(self, term: int) -> str:
         return self._forms[self._form_of[term]]
@@ -172,20 +167,6 @@ class Graph:
 
     def _predicates_to(self, value: int) -> frozenset[int]:
         return frozenset(np.flatnonzero(np.bincount(self.facts[self.by_value[value], 1])).tolist())
-
-    def _facts_of(self, subject: int, predicate: int) -> list[int]:
-        facts = self.by_subject[subject]
-        return facts[self.facts[facts, 1] == predicate].tolist()
-
-    def facts_to(self, value: int, predicate: int) -> list[int]:
-        facts = self.by_value[value]
-        return facts[self.facts[facts, 1] == predicate].tolist()
-
-    def subject(self, fact: int) -> int:
-        return self._cells[fact, 0]
-
-    def value(self, fact: int) -> int:
-        return self._cells[fact, 2]
 
     def sentences(self) -> list[str]:
         """Each fact in words."""

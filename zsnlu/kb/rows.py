@@ -28,3 +28,8 @@ def members(rows: RowSet) -> list[int]:
         found.append(rows.bit_length() - 1)
         rows ^= 1 << found[-1]
     return found[::-1]
+
+
+def overlap(one: RowSet, other: RowSet) -> bool:
+    """Quick where both reach to the same last row, as most sets of whole tables do."""
+    return 0 < one.bit_length() == other.bit_length() or bool(one & other)

@@ -1,6 +1,6 @@
 """Programs in the making, and the account of which words each has used."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from operator import or_
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zsnlu.kb.rows import RowSet
+from zsnlu.kb.rows import RowSet, overlap
 from zsnlu.kb.schema.columns import Column, Table
 from zsnlu.parser.alignment import Alignment
 from zsnlu.parser.column_fit import ColumnFit
@@ -76,6 +76,7 @@ class Draft:
     history: str = ""  # what has been done since the conditions: ranking and hops
     program: Program | None = None
     promise: float | None = None
+    effect: int | None = None
     readings: dict[int, int | None] | None = None
 
 
@@ -92,7 +93,8 @@ class Workspace:
         self.whole_names: TokenSet = 0  # tokens that spell all of a row's name
         self.names: list[Grounding] = []  # the likeliest that pick a row or very few
         self.named: TokenSet = 0  # the tokens of the first of those
-        self._worths: dict[int, tuple[Grounding, float]] = {}  # holding one keeps its id its own
+        self._worths: dict[int, tuple[Step, float]] = {}  # holding one keeps its id its own
+        self._effects: dict[Hashable, int] = {}
         self._hopes: dict[tuple[str, TokenSet], list[float]] = {}
 
     @property
@@ -100,7 +102,7 @@ class Workspace:
         return sum({name.rows for name in self.names if name.rows.bit_count() == 1})
 
     def scope_of(self, rows: RowSet) -> RowSet:
-        return reduce(or_, (extent for extent in self.store.extents if extent & rows), 0)
+        return reduce(or_, (extent for extent in self.store.extents if overlap(extent, rows)), 0)
 
     @cached_property
     def unread(self) -> list[Part]:
@@ -189,9 +191,20 @@ class Workspace:
             draft.promise = draft.score + _HOPE * gain
         return draft.promise
 
+    def effect(self, draft: Draft) -> int:
+        """The same number for drafts that pick the same rows by the same words. A large set of rows is slow to hash."""
+        if draft.effect is None:
+            goes_on = bool(draft.groundings) and draft.groundings[0].sort == "context"
+            key = draft.table, draft.rows, draft.step.tokens, frozenset(draft.step.readers), draft.history, goes_on
+            draft.effect = self._effects.setdefault(key, len(self._effects))
+        return draft.effect
+
     def worth(self, grounding: Grounding) -> float:
-        if (found := self._worths.get(id(grounding))) is None:
-            found = self._worths[id(grounding)] = grounding, self.promise(self.extended(self.blank, grounding.step))
+        if (found := self._worths.get(id(grounding.step))) is None:
+            found = self._worths[id(grounding.step)] = (
+                grounding.step,
+                self.promise(self.extended(self.blank, grounding.step)),
+            )
         return found[1]
 
     def readings(self, draft: Draft) -> dict[int, int | None]:

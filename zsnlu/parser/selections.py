@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Iterator
 
+from zsnlu.kb.rows import overlap
 from zsnlu.kb.schema.columns import Kind, Table
 from zsnlu.parser.drafts import Draft, Grounding, Step, Workspace
 from zsnlu.parser.groundings.joins import hop_step, may_hop
@@ -15,11 +16,9 @@ BEAM, _EMPTY, _TABLES, _HOPS = 11, 3, 6, 3
 
 def likeliest(space: Workspace, drafts: Iterable[Draft], count: int) -> list[Draft]:
     """Those with no rows do not crowd out the others, and each table and each kind of step keeps its best two."""
-    distinct: dict[Hashable, Draft] = {}
+    distinct: dict[int, Draft] = {}
     for draft in sorted(drafts, key=space.promise, reverse=True):
-        goes_on = bool(draft.groundings) and draft.groundings[0].sort == "context"
-        key = draft.table, draft.rows, draft.step.tokens, frozenset(draft.step.readers), draft.history, goes_on
-        distinct.setdefault(key, draft)
+        distinct.setdefault(space.effect(draft), draft)
     least = next((space.promise(draft) - space.margin for draft in distinct.values() if draft.rows), -math.inf)
     kept, with_rows, without, of_kind = [], 0, 0, dict[Hashable, int]()
     for draft in distinct.values():
@@ -56,9 +55,11 @@ def starts(space: Workspace, groundings: list[Grounding]) -> list[Draft]:
 
 def narrowed(space: Workspace, draft: Draft, grounding: Grounding) -> Draft | None:
     table, before = draft.table, draft.groundings
-    if draft.step.tokens & grounding.step.tokens or (table and not grounding.scope & (table.rows | table.totals)):
+    if draft.step.tokens & grounding.step.tokens or (
+        table and not overlap(grounding.scope, space.store.extents[table.number])
+    ):
         return None
-    if any(not other.scope & grounding.scope or other.node == grounding.node for other in before):
+    if any(not overlap(other.scope, grounding.scope) or other.node == grounding.node for other in before):
         return None
     if isinstance(grounding.node, Has) and draft.rows.bit_count() == 1 and draft.rows & grounding.rows:
         return None  # of one thing, it is what is asked

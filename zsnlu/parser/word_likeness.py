@@ -61,6 +61,7 @@ class WordLikeness:
                 self.shapes[column.predicate] = shape_of(column)
                 self.habits[column.predicate] = _habit(store, column)
         self.directions = np.stack([self.headers.vectors, self.index.phrasing_centres, self.index.contrasts], axis=1)
+        self._sizes = [table.rows.bit_count() or 1 for table in store.schema.tables]
         self._with_kanji: dict[str, list[int]] = {}
         for number, text in enumerate(self.headers.texts):
             for character in set(text):
@@ -107,9 +108,9 @@ class WordLikeness:
             (
                 word.key in keys,
                 any(word.key in key or key in word.key for key in keys if len(key) > 1) and len(word.key) > 1,
-                max(((hit.rows & table.rows).bit_count() for hit in hits), default=0) / (table.rows.bit_count() or 1),
+                max(((hit.rows & table.rows).bit_count() for hit in hits), default=0) / size,
             )
-            for table, keys in zip(tables, self.headers.table_keys, strict=True)
+            for table, keys, size in zip(tables, self.headers.table_keys, self._sizes, strict=True)
         ]
         return np.column_stack([similarities[:, :TABLE_NAMES].max(axis=1), similarities[:, TABLE_NAMES:], spelled])
 

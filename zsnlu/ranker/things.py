@@ -175,8 +175,6 @@ FEATURES = (
     "tagger: role when equal",
 )  # fmt: skip
 EQUAL, COMPLETE, _ALONE = map(FEATURES.index, ("surface: equal", "names: all words found", "names: alone"))
-PLACING = [FEATURES.index(name) for name in ("surface: inside entry", "names: start", "names: end", "names: alias")]
-REPLACED = [FEATURES.index(f"context: replaced {side}") for side in ("before", "after")]
 
 
 class ThingShortlists:

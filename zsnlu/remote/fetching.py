@@ -104,38 +104,31 @@ class Fetcher:
         cells: dict[str, Any] = dict(zip(("rows", "terms", "facts", "targets"), numbers, strict=True))
         return replace(column, low=read.low, high=read.high, truth=read.truth, presumed=0, parts=(), **cells)
 
+    def _pairs(self, column: Column, rows: RowSet) -> set[tuple[int, int]]:
+        """Each thing with each of its values."""
+        found = self._about(self._nameable(rows), "?thing ?value", Writer(self.store).cell("?thing", column, "?value"))
+        pairs = [(thing, value) for thing, value in found if value.form != v.BLANK]
+        self._meet([value for _, value in pairs])
+        return {(self.graph.number(thing), self.graph.number(value)) for thing, value in pairs}
+
     def _column(self, column: Column, rows: RowSet) -> Column:
-        """With only the cells of `rows`, as they are now. Names are the catalogue's."""
+        """With only the cells of `rows`, as they are now. Those that have not changed keep their evidence."""
         if column.parts:
             return self.store.joined(*(self.column(part, rows) for part in column.parts))
-        if (predicate := column.predicate) is None:
+        if (predicate := column.predicate) is None or self.source.is_partly_hidden(column):
             return column
-        graph, store, pattern = self.graph, self.store, Writer(self.store).cell("?thing", column, "?value")
-        found = [row for row in self._about(self._nameable(rows), "?thing ?value", pattern) if row[1].form != v.BLANK]
-        self._meet([value for _, value in found])
-        now = {(graph.number(thing), graph.number(value)) for thing, value in found}
-        before = store.cells(column, rows)
-        pairs = zip(map(store.thing, column.rows[before].tolist()), column.terms[before].tolist(), strict=True)
-        kept = {
-            pair: at
-            for pair, at in zip(pairs, before.tolist(), strict=True)
-            if pair in now or graph.form(pair[0]) == v.BLANK
-        }
-        stated = {thing for thing, _ in kept}
-        new = sorted(
-            (s, o) for s, o in now - kept.keys() if s not in stated or (s, predicate, o) not in self.source.repeats
-        )
-        facts = [graph.add_fact(thing, predicate, value) for thing, value in new]
-        fresh = (
-            self._read(column, [store.row_of_term(s) for s, _ in new], [o for _, o in new], facts) if new else column
-        )
-        both = {
-            name: np.concatenate([getattr(column, name)[list(kept.values())], getattr(fresh, name)[: len(new)]])
-            for name in CELL_ARRAYS
-        }
-        order = both["rows"].argsort(kind="stable")
-        cells: dict[str, Any] = {name: array[order] for name, array in both.items()}
-        return replace(column, presumed=0, **cells)
+        graph, store, now, cells = self.graph, self.store, self._pairs(column, rows), self.store.cells(column, rows)
+        before = {(store.thing(column.rows[at]), int(column.terms[at])): at for at in cells.tolist()}
+        kept = {pair: at for pair, at in before.items() if pair in now or graph.form(pair[0]) == v.BLANK}
+        stated, repeats = {thing for thing, _ in kept}, self.source.repeats
+        new = sorted((s, o) for s, o in now - kept.keys() if s not in stated or (s, predicate, o) not in repeats)
+        arrays: dict[str, Any] = {name: getattr(column, name)[list(kept.values())] for name in CELL_ARRAYS}
+        if new:
+            facts = [graph.add_fact(thing, predicate, value) for thing, value in new]
+            added = self._read(column, [store.row_of_term(s) for s, _ in new], [o for _, o in new], facts)
+            order = np.concatenate([arrays["rows"], added.rows]).argsort(kind="stable")
+            arrays = {name: np.concatenate([array, getattr(added, name)])[order] for name, array in arrays.items()}
+        return replace(column, presumed=0, **arrays)
 
     def listed(self, column: Column, terms: list[Term]) -> Choices:
         self._meet(terms)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from zsnlu.kb.arrays import distinct
 from zsnlu.kb.patterns import values
@@ -62,19 +63,14 @@ class Narrower(Writer):
 
     def _by_values(self, node: Compare | Contains | Has | OnDay | Referring, thing: str, negated: bool = False) -> str:
         """Text is judged here, one distinct value at a time."""
-        column = node.column
-        choices = (
-            None if column.parts else self.fetcher.choices(column, self._sieve(node, column, "?value") * (not negated))
-        )
-        if choices is None:
-            self.exact, value = False, self.variable("value")
-            return f"{self.cell(thing, column, value)} {self._sieve(node, column, value) * (not negated)}"
+        column, value = node.column, self.variable("value")
+        sieved = partial(self._sieve, Not(node) if negated else node, column)
+        if column.parts or (choices := self.fetcher.choices(column, sieved("?value"))) is None:
+            self.exact = False
+            return f"{self.cell(thing, column, value)} {sieved(value)}"
         passing, failing = self.store.run(replace(node, column=choices.column))
-        if negated:
-            return (
-                f"{self.among_values(thing, choices, failing)} MINUS {{ {self.among_values(thing, choices, passing)} }}"
-            )
-        return self.among_values(thing, choices, passing)
+        met = self.among_values(thing, choices, passing)
+        return f"{self.among_values(thing, choices, failing)} MINUS {{ {met} }}" if negated else met
 
     def rows(self, node: Rows, thing: str) -> str:
         if is_settled(node):

@@ -67,11 +67,8 @@ class Refresher:
 
     def _find_rivals(self, rank: Rank) -> RowSet:
         settled = self.settled_rows(rank.inner)
-        if (settled is not None and settled.bit_count() <= MOST_LISTED) or (
-            few := rivals(rank, self.narrower())
-        ) is None:
-            return self.scope(rank.inner)
-        return few | self.blank_rows & rank.column.holders
+        few = rivals(rank, self.narrower()) if settled is None or settled.bit_count() > MOST_LISTED else None
+        return self.scope(rank.inner) if few is None else few | self.blank_rows & rank.column.holders
 
     def _placed(self, table: Table, rows: RowSet) -> Table:
         assert table.place
@@ -86,17 +83,16 @@ class Refresher:
         return live
 
     def _part(self, part: Any, rows: RowSet) -> Any:
-        if isinstance(part, tuple):
-            return tuple(self._part(one, rows) for one in part)
-        if isinstance(part, Column | Table):
-            return (self.fetcher.column if isinstance(part, Column) else self.fetcher.table)(part, rows)
-        return (
-            self.program(part)
-            if isinstance(part, Program)
-            else self.refreshed(part, rows)
-            if isinstance(part, Rows)
-            else part
-        )
+        match part:
+            case tuple():
+                return tuple(self._part(one, rows) for one in part)
+            case Column():
+                return self.fetcher.column(part, rows)
+            case Table():
+                return self.fetcher.table(part, rows)
+            case Rows():
+                return self.refreshed(part, rows)
+        return self.program(part) if isinstance(part, Program) else part
 
     def _with(self, node: Any, scope: RowSet, **given: Any) -> Any:
         others = (field.name for field in fields(node) if field.name not in given)

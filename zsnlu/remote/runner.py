@@ -25,14 +25,11 @@ class Runner:
 
     def _columns(self, node: Program | Rows) -> list[Column]:
         """Those of facts, as against names."""
-        parts = walk(node)
-        found = [column for part in parts if isinstance(part, Rows | Program) for column in part.columns]
-        found += [
-            c
-            for part in parts
-            if isinstance(part, OpenAt)
-            for c in self.catalogue.schema.schedules[part.table.number].columns
-        ]
+        found: list[Column] = []
+        for part in walk(node):
+            found += part.columns if isinstance(part, Rows | Program) else ()
+            if isinstance(part, OpenAt) and (schedule := self.catalogue.schedule(part.table)):
+                found += schedule.columns
         return [part for column in found for part in column.parts or (column,) if part.predicate is not None]
 
     def guess(self, program: Program) -> Outcome:

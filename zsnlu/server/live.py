@@ -12,9 +12,10 @@ from weakref import WeakKeyDictionary
 
 from fastapi import HTTPException
 
-from zsnlu.api import NLU, find_kb, load
+from zsnlu.api import NLU, load
 from zsnlu.model import Model
 from zsnlu.server.options import Options
+from zsnlu.sources import find_kb
 
 # A table cut short still parses, so a file is read only once it has been left alone, and longer if it shrank.
 QUIET_SECONDS, QUIET_SECONDS_IF_SHRUNK, _POLL_SECONDS = 1.0, 5.0, 0.25

@@ -13,7 +13,6 @@ import uvicorn
 from fastapi import FastAPI
 from threadpoolctl import threadpool_limits
 
-from zsnlu.api import find_kb
 from zsnlu.console import log_to_stderr, warn
 from zsnlu.errors import ZsnluError
 from zsnlu.server.app import create_app
@@ -22,6 +21,7 @@ from zsnlu.server.live import LiveKB
 from zsnlu.server.options import ADMIN_TOKEN_VARIABLE, TOKEN_VARIABLE, Options
 from zsnlu.server.question_log import QuestionLog
 from zsnlu.server.rasa import joint_parser
+from zsnlu.sources import find_kb
 
 _OPTIONS_VARIABLE = "ZSNLU_WORKER_OPTIONS"  # uvicorn passes a worker's factory no arguments
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

@@ -40,10 +40,11 @@ class Store:
         self.columns_of = lru_cache(256)(self._columns_of)
 
     def _cells(self, column: Column, rows: RowSet) -> np.ndarray:
-        rows &= column.holders
         if rows.bit_count() > _FEW_ROWS:
             return np.flatnonzero(as_mask(rows, self.size).take(column.rows))
-        edges = column.rows.searchsorted([edge for row in members(rows) for edge in (row, row + 1)]).tolist()
+        edges = column.rows.searchsorted(
+            np.array([n for row in members(rows) for n in (row, row + 1)], column.rows.dtype)
+        ).tolist()
         return np.array(
             [at for first, end in zip(edges[::2], edges[1::2], strict=True) for at in range(first, end)], int
         )
@@ -118,6 +119,8 @@ class Store:
 
     def leading_to(self, column: Column, rows: RowSet) -> np.ndarray:
         """Which cells refer to one of these rows."""
+        if rows and not rows & rows - 1:
+            return column.targets == rows.bit_length() - 1
         return as_mask(rows, self.size).take(column.targets)  # -1 falls on its padding
 
     def thing(self, row: int) -> int:

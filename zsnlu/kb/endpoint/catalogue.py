@@ -79,5 +79,6 @@ def catalogue(
             raise
         notes |= {"harvested": time.time(), "sampled": harvest.sampled, "named_graphs": harvest.named_graphs}
         shutil.rmtree(pages, ignore_errors=True)  # they hold the hidden columns too
-        drop_others(path)
+        if notes["hidden"]:
+            drop_others(path)
         return keep(path, (arrays, notes), anew=True) if settings else (arrays, notes)

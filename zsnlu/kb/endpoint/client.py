@@ -30,11 +30,10 @@ class Incomplete(EndpointError):
 
 
 def _term(binding: dict[str, str]) -> Term:
-    if (kind := binding["type"]) in ("uri", "bnode"):
-        return Term(binding["value"], IRI if kind == "uri" else BLANK)
-    language = binding.get("xml:lang")
-    text = binding["value"] if kind != "triple" else json.dumps(binding["value"])
-    return Term(text, f"@{language.lower()}" if language else binding.get("datatype", ""))
+    kind, text, language = binding["type"], binding["value"], binding.get("xml:lang")
+    if kind in ("literal", "typed-literal"):
+        return Term(text, f"@{language.lower()}" if language else binding.get("datatype", ""))
+    return Term(text, IRI) if kind == "uri" else Term(str(text), BLANK)  # a quoted triple says as little as a bare node
 
 
 def _authorization() -> str:

@@ -38,7 +38,6 @@ class EntryVectors:
     def __init__(self, arrays: Arrays, encoder: Encoder) -> None:
         self._arrays, self._encoder = arrays, encoder
         self.label_rows = arrays["pred_starts"]
-        self.of_labels = arrays["pred_vectors"][self.label_rows]
 
     def closest(self, word: Word) -> tuple[float, ...]:
         """A word's highest similarity to a subject, to a predicate, to an object and to a class."""

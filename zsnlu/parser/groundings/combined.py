@@ -27,6 +27,10 @@ def _best(space: Workspace, found: Iterable[Grounding], count: int) -> list[Grou
     return [g for g in sorted(found, key=space.worth, reverse=True)[:count] if space.worth(g) >= least]
 
 
+def _joined(space: Workspace, found: list[Grounding], count: int) -> list[Grounding]:
+    return [g._replace(rows=space.store.run(g.node).rows) for g in _best(space, lifted(space, found), count)]
+
+
 def _pieces(space: Workspace, words: list[Grounding]) -> Iterator[Grounding]:
     """濃口 and 10L, of one name."""
     for one, other in permutations(words, 2):
@@ -136,8 +140,8 @@ def ground(space: Workspace) -> list[Grounding]:
     either = _best(space, _either(space, found, found), _MOST_COMBINED)
     found += either + _best(space, _either(space, either[:2], found), 2)
     if space.store.links:
-        joined = _best(space, lifted(space, _best(space, found, _MOST_LIFTED)), _MOST_LIFTED)
-        found += joined + _best(space, lifted(space, [g for g in joined[:4] if isinstance(g.node, Referring)]), 3)
+        joined = _joined(space, _best(space, found, _MOST_LIFTED), _MOST_LIFTED)
+        found += joined + _joined(space, [g for g in joined[:4] if isinstance(g.node, Referring)], 3)
     negated = _best(space, _negated(space, found), 2 * _MOST_COMBINED)
     found += negated + _best(space, _negated(space, negated[:3]), 2)
     chosen = _best(space, found, _MOST)

@@ -43,6 +43,7 @@ def hop_step(space: Workspace, column: Column, forward: bool, after: int, what: 
 
 
 def lifted(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
+    """Their rows are left empty, as following a link is dear in a large KB and most of them are given up."""
     store, slots = space.store, range(len(space.alignment.tokens))
     spoken = [c for c in store.links if any(space.alignment.converse(slot, c.predicate or 0) for slot in slots)]
     for node, rows, scope, start, end, sort, step in found:
@@ -54,10 +55,12 @@ def lifted(space: Workspace, found: list[Grounding]) -> Iterator[Grounding]:
             ):
                 beyond = store.table_of(targets.bit_length() - 1)
                 hop = hop_step(space, column, False, end, what) + Step(readers=space.reader(beyond) if beyond else ())
-                yield space.ground(Referring(column, node), column.holders, span, f"lifted {what}", step + hop)
+                yield Grounding(
+                    Referring(column, node), 0, space.scope_of(column.holders), *span, f"lifted {what}", step + hop
+                )
             back = isinstance(node, Referring) and node.column is column
             leads_on = column.holders & rows and not back and (in_a_sheet or sort.startswith(("name", "either name")))
             if leads_on and may_hop(space, column, True, end, rows):
                 table = () if column.table is None else space.reader(store.schema.tables[column.table])
                 hop = hop_step(space, column, True, end, what) + Step(readers=table)
-                yield space.ground(Referred(column, node), targets, span, f"lifted {what}", step + hop)
+                yield Grounding(Referred(column, node), 0, space.scope_of(targets), *span, f"lifted {what}", step + hop)

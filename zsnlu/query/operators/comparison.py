@@ -16,7 +16,6 @@ from zsnlu.text.dates import whole_days
 from zsnlu.text.operators import Relation
 
 Ends = tuple[np.ndarray | float, np.ndarray | float]
-OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", "=": "=", ">=": "<", ">": "<="}
 MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 _SLACK = 1e-7  # of a day, for rounding
 

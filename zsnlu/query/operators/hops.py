@@ -24,8 +24,10 @@ class Referring(Rows):
 
     def run(self, store: Store) -> Found:
         column, rows = self.column, store.where(self.column, self._cells(store))
-        unjudged = store.leading_to(column, store.everything & ~store.run(self.inner).failing)
-        return Found(rows, store.known(column) & ~rows & ~store.where(column, unjudged))
+        passing, failing = store.run(self.inner)
+        unjudged = store.everything & ~passing & ~failing
+        doubtful = unjudged and store.where(column, store.leading_to(column, unjudged))
+        return Found(rows, store.known(column) & ~rows & ~doubtful)
 
     def support(self, store: Store, rows: RowSet) -> list[Cells]:
         cells = store.cells(self.column, rows)
