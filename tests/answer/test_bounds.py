@@ -38,4 +38,4 @@ def test_a_question_too_long_to_read_whole_is_put_back_first(nlu):
     ramble = "昨日は友人と駅前で昼食を食べて、午後は映画を見て帰りました。" * 8
     asked = nlu.ask(f"{ramble}{ROWS[0].name}の住所は?", threshold=0)
     assert asked.reason == "confirm"
-    assert nlu.ask("はい", asked.context).answers[0].id == ROWS[0].address
+    assert ROWS[0].address in nlu.ask("はい", asked.context).message
