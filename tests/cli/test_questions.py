@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import zsnlu.api
+import zsnlu.sources
 from zsnlu.cli.views import width
 from zsnlu.kb import progress
 
@@ -36,7 +36,7 @@ def test_errors(run, line, status, cause):
 
 
 def test_running_out_of_memory_is_told_without_a_traceback(run, monkeypatch):
-    monkeypatch.setattr(zsnlu.api, "compile_index", lambda *_: bytearray(1 << 62))
+    monkeypatch.setattr(zsnlu.sources, "compile_index", lambda *_: bytearray(1 << 62))
     Path("new.csv").write_text("名称,色\n桜,赤\n梅,白\n", encoding="utf-8")
     status, _, err = run("ask 色 --kb new.csv")
     assert status == 1 and "not enough memory" in err
