@@ -41,6 +41,7 @@ class RunLog:
 
     def ensure(self, key: Run, corpus: Corpus, settings: Settings, test: Sequence[Example]) -> None:
         """Train and score, unless the run named by `key` is already there."""
+        settings = settings.for_labels(len(corpus.labelled))
         if finished := next((run for run in self.runs if key.items() <= run.items()), None):
             if Settings(**finished["settings"]) != settings:
                 raise SystemExit(f"{self.path} holds {key} with other settings. Name a new file with --runs.")

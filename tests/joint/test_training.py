@@ -114,3 +114,13 @@ def test_an_encoder_backbone_learns_and_is_stored_whole(sample, tiny, tmp_path, 
     assert [p.entities for p in loaded.predict_all(TEXTS)] == [model.predict(text).entities for text in TEXTS]
     with pytest.raises(ZsnluError, match="does not exist"):
         joint.train(sample, tmp_path / "m", settings=settings)
+
+
+def test_the_semantic_loss_waits_for_enough_labels_unless_it_is_asked_for():
+    chosen = [
+        joint.Settings().for_labels(90),
+        joint.Settings().for_labels(270),
+        joint.Settings(constraint_weight=0.3).for_labels(90),
+    ]
+    assert [settings.constraint_weight for settings in chosen] == [0, 0.1, 0.3]
+    assert joint.Settings.paper().for_labels(90) == joint.Settings.paper()

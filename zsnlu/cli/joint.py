@@ -56,7 +56,9 @@ def _register_train(train: ArgumentParser) -> None:
     backbone = model.add_mutually_exclusive_group()
     backbone.add_argument("--encoder", metavar="NAME", help="a Hugging Face encoder's name or folder as the backbone")
     backbone.add_argument("--paper", action="store_true", help="the paper's model and training, with no additions")
-    model.add_argument("--constraint-weight", type=float, metavar="W", help="of the Intent-slot-rel loss (w_c)")
+    model.add_argument(
+        "--constraint-weight", type=float, metavar="W", help="of the Intent-slot-rel loss (0.1; 0 below 200 labels)"
+    )
     model.add_argument("--one-hot-weight", type=float, metavar="W", help="of the One-hot loss (w_o)")
     model.add_argument("--swap-rate", type=float, metavar="P", help="how often a slot's value is exchanged")
     for name, meaning in SWITCHES.items():

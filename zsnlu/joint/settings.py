@@ -1,10 +1,12 @@
 """Everything that shapes a model and its training."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from zsnlu.errors import UsageError
+
+_PAPERS_WEIGHT, _ENOUGH_LABELS = 0.1, 200
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Settings:
     dropout: float = 0.3
     word_dropout: float = 0.1
 
-    constraint_weight: float = 0.1  # the paper's w_c
+    constraint_weight: float | None = None  # the paper's w_c; by default, see `for_labels`
     one_hot_weight: float = 0.0  # the paper's w_o
     constrain_labelled: bool = False  # the paper's supervised Intent-slot-rel
     exactly_one: bool = True  # one intent, and one tag a word; false: `losses.printed_loss`
@@ -42,7 +44,7 @@ class Settings:
         for name in ("units", "epochs", "batch_size", "learning_rate"):
             self._require(name, 0 < getattr(self, name) < math.inf, "above 0")
         for name in ("constraint_weight", "one_hot_weight", "unlabelled_per_epoch"):
-            self._require(name, 0 <= getattr(self, name) < math.inf, "of 0 or more")
+            self._require(name, 0 <= (getattr(self, name) or 0) < math.inf, "of 0 or more")
         for name in ("word_dropout", "swap_rate", "unlabelled_start"):
             self._require(name, 0 <= getattr(self, name) <= 1, "from 0 to 1")
         self._require("dropout", 0 <= self.dropout < 1, "from 0 to below 1")
@@ -60,6 +62,7 @@ class Settings:
             crf=False,
             joint_decoding=False,
             word_dropout=0.0,
+            constraint_weight=_PAPERS_WEIGHT,
             exactly_one=False,
             swap_rate=0.0,
             self_training=False,
@@ -82,6 +85,11 @@ class Settings:
             unlabelled_per_epoch=500,
             batch_size=16,
         )
+
+    def for_labels(self, count: int) -> "Settings":
+        """With very few labels the semantic loss lowers the scores, so it is then used only on request."""
+        default = _PAPERS_WEIGHT if count >= _ENOUGH_LABELS else 0.0
+        return replace(self, constraint_weight=default) if self.constraint_weight is None else self
 
     def _require(self, name: str, holds: bool, allowed: str) -> None:
         if not holds:

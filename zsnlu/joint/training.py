@@ -33,6 +33,7 @@ MAX_GRADIENT_NORM = 5.0
 def fit(corpus: Corpus, settings: Settings, checkpoint: Checkpoint | None = None) -> JointModel:
     """The model of the epoch with the best harmonic mean of intent and slot F on the development set."""
     _report(corpus)
+    settings = settings.for_labels(len(corpus.labelled))
     labelled = [tagged(example) for example in corpus.labelled]
     pool = [untagged(text) for text in _pool(corpus, settings)]
     with torch.random.fork_rng():
