@@ -10,7 +10,7 @@ from zsnlu.kb.vocabulary import IRI
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # SPARQL expands \uXXXX before it parses, so a backslash of the text must not be followed by a plain u.
 _SPECIAL = re.compile(r'[\\"\x00-\x1f]|(?<=\\)[uU]')
-_NOT_IN_IRIS = re.compile(r'[<>"{}|^`\\\x00-\x20]')
+NOT_IN_IRIS = re.compile(r'[<>"{}|^`\\\x00-\x20]')
 _NOT_IN_LANGUAGES = re.compile("[^-a-zA-Z0-9]")
 
 
@@ -19,7 +19,7 @@ def string(text: str) -> str:
 
 
 def iri(text: str) -> str:
-    return "<" + _NOT_IN_IRIS.sub(lambda match: quote(match[0]), text) + ">"
+    return "<" + NOT_IN_IRIS.sub(lambda match: quote(match[0]), text) + ">"
 
 
 class Term(NamedTuple):

@@ -40,13 +40,11 @@ class Step(NamedTuple):
     beside: tuple[tuple[int, Part], ...] = ()  # a further cost for a slot, should that stay unread
 
     def __add__(self, other: "Step") -> "Step":  # type: ignore[override]
-        return Step._make(
-            (
-                self.parts + other.parts,
-                self.tokens | other.tokens,
-                self.readers + other.readers,
-                self.beside + other.beside,
-            )
+        return Step(
+            self.parts + other.parts,
+            self.tokens | other.tokens,
+            self.readers + other.readers,
+            self.beside + other.beside,
         )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from zsnlu.kb.arrays import distinct
 from zsnlu.kb.patterns import values
@@ -56,18 +55,19 @@ class Narrower(Writer):
         listed = values(value, (choices.terms[at] for at in members(places & choices.column.holders)))
         return f"{listed} {self.cell(thing, choices.column, value)}"
 
-    def _sieve(self, node: Rows, column: Column, variable: str) -> str:
+    def _worth_sieving(self, node: Rows, column: Column) -> str:
+        """The spelling that the server can sieve the values by, if there is one and they are many."""
         if not isinstance(node, Contains) or node.heard or self.graph.have_aliases(column.terms).any():
             return ""
-        return sieve(variable, node.spelling) if len(distinct(column.terms)) > _MANY_VALUES else ""
+        return node.spelling if len(distinct(column.terms)) > _MANY_VALUES else ""
 
     def _by_values(self, node: Compare | Contains | Has | OnDay | Referring, thing: str, negated: bool = False) -> str:
         """Text is judged here, one distinct value at a time."""
         column, value = node.column, self.variable("value")
-        sieved = partial(self._sieve, Not(node) if negated else node, column)
-        if column.parts or (choices := self.fetcher.choices(column, sieved("?value"))) is None:
+        spelling = "" if negated else self._worth_sieving(node, column)
+        if column.parts or (choices := self.fetcher.choices(column, sieve("?value", spelling))) is None:
             self.exact = False
-            return f"{self.cell(thing, column, value)} {sieved(value)}"
+            return f"{self.cell(thing, column, value)} {sieve(value, spelling)}"
         passing, failing = self.store.run(replace(node, column=choices.column))
         met = self.among_values(thing, choices, passing)
         return f"{self.among_values(thing, choices, failing)} MINUS {{ {met} }}" if negated else met

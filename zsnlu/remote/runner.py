@@ -1,6 +1,6 @@
 """Run one question's programs: the server narrows, counts and sums, and the operators finish on what it sent."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -44,16 +44,17 @@ class Runner:
 
     def _run(self, program: Program) -> Outcome:
         columns, too_large = self._columns(program), Outcome(self.catalogue, program, Result(reason="too_large"))
+        as_harvested = partial(outcome_of, self.catalogue, program)
         if is_absent(program) or (isinstance(program, Which) and not self._is_sampled(program.rows)):
-            return self.guess(program)
+            return as_harvested()
         if any(map(self.source.is_partly_hidden, columns)):
-            return too_large if self._is_sampled(program) else self.guess(program)
+            return too_large if self._is_sampled(program) else as_harvested()
         try:
             if outcome := self._by_the_server(program):
                 return outcome
             live = self.refresher.program(program)
         except TooLarge:
-            return too_large if columns else self.guess(program)
+            return too_large if columns else as_harvested()
         return outcome_of(self.store, live)
 
     def _by_the_server(self, program: Program) -> Outcome | None:

@@ -1,7 +1,6 @@
 """The triples that reading a question needs: schema, names and links whole, and a sample of what else is large."""
 
 import json
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -11,7 +10,7 @@ import xxhash
 
 from zsnlu.kb import vocabulary as v
 from zsnlu.kb.endpoint.client import Endpoint, Incomplete, Row
-from zsnlu.kb.patterns import Term, in_any_graph, iri, values
+from zsnlu.kb.patterns import NOT_IN_IRIS, Term, in_any_graph, iri, values
 from zsnlu.kb.progress import counter
 from zsnlu.storage import write_atomically
 from zsnlu.text.normal import fold
@@ -21,13 +20,12 @@ SAMPLED, MOST_CHOICES, _OF_A_CLASS, _MOST_CLASSES = 5000, 5000, 20, 500
 MOST_TRIPLES = 10_000_000
 _PATIENCE, _AT_ONCE = 20, 500  # a harvest's queries may take this many times a question's
 _GROUNDED = "FILTER(!isBlank(?s) && !isBlank(?o))"
-_NOT_IN_IRIS = re.compile(r'[<>"{}|^`\\\x00-\x20]')
 
 
 def _spelled(term: Term) -> str:
     """In N-Triples, which keeps an IRI as it is however malformed."""
     if term.form == v.IRI:
-        return "<" + _NOT_IN_IRIS.sub(lambda match: f"\\u{ord(match[0]):04X}", term.text) + ">"
+        return "<" + NOT_IN_IRIS.sub(lambda match: f"\\u{ord(match[0]):04X}", term.text) + ">"
     return f"_:b{term.text.encode().hex()}" if term.form == v.BLANK else str(term)
 
 
